@@ -1,0 +1,3 @@
+"""Card games between peers who trust no server. Internal: protocol.md is the stable interface."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""The group, hashing, signatures and proofs."""
+
+__all__: list[str] = []

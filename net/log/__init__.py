@@ -1,0 +1,3 @@
+"""The signed, hash-chained log, its wire form and its files."""
+
+__all__: list[str] = []

@@ -1,0 +1,123 @@
+"""Typed msgpack. A frozen dataclass is the schema: it travels as the list of its fields, behind its `TAG` if
+it has one, and nothing is decoded that does not match it in type, size and canonical form."""
+
+import dataclasses
+import functools
+import types
+import typing
+from collections.abc import Callable
+from typing import Annotated, Any, Generic, TypeVar
+
+import msgpack
+
+MAX_ITEMS = 256
+"""The longest list. msgpack allocates a list before it reads the items, so this also bounds memory."""
+
+T = TypeVar("T")
+_Reader = Callable[[Any], Any]
+
+
+class Malformed(ValueError):
+    """Bytes that are not what the schema says."""
+
+
+@dataclasses.dataclass(frozen=True)
+class Within:
+    """In `Annotated`, bounds an integer's value or anything else's length, both ends included."""
+
+    least: int
+    most: int
+
+
+Bytes32 = Annotated[bytes, Within(32, 32)]
+Signature = Annotated[bytes, Within(64, 64)]
+Count = Annotated[int, Within(0, 2**32 - 1)]
+
+
+def encode(value: object) -> bytes:
+    packed: bytes = msgpack.packb(value, default=_as_list)
+    return packed
+
+
+class Schema(Generic[T]):
+    """Decodes one type: a dataclass, or a union of dataclasses with tags."""
+
+    def __init__(self, shape: Any) -> None:
+        self._read = _reader(shape)
+
+    def decode(self, data: bytes) -> T:
+        try:
+            plain = msgpack.unpackb(data, max_array_len=MAX_ITEMS, max_map_len=0, max_ext_len=0)
+        except (ValueError, msgpack.UnpackException) as error:
+            raise Malformed("not msgpack within the limits") from error
+        value: T = self._read(plain)
+        if msgpack.packb(plain) != data:
+            raise Malformed("not in the shortest msgpack form")
+        return value
+
+
+def _as_list(value: Any) -> list[object]:
+    fields = [getattr(value, field.name) for field in dataclasses.fields(value)]
+    return [value.TAG, *fields] if hasattr(value, "TAG") else fields
+
+
+@functools.cache
+def _reader(shape: Any) -> _Reader:
+    origin, arguments = typing.get_origin(shape), typing.get_args(shape)
+    if origin is Annotated:
+        return _bounded(_reader(arguments[0]), arguments[1])
+    if origin is tuple:
+        item = _reader(arguments[0])
+        return lambda plain: tuple(map(item, _exactly(list, plain)))
+    if origin in (types.UnionType, typing.Union):
+        return _one_of(arguments)
+    if dataclasses.is_dataclass(shape):
+        return _record(shape)
+    if shape in (bool, bytes, int, str):
+        return functools.partial(_exactly, shape)
+    raise TypeError(f"{shape} has no wire form")
+
+
+def _exactly(kind: type, plain: Any) -> Any:
+    if type(plain) is not kind:
+        raise Malformed(f"{type(plain).__name__} where {kind.__name__} belongs")
+    return plain
+
+
+def _bounded(read: _Reader, bounds: Within) -> _Reader:
+    def read_bounded(plain: Any) -> Any:
+        value = read(plain)
+        size = value if isinstance(value, int) else len(value)
+        if not bounds.least <= size <= bounds.most:
+            raise Malformed(f"a value or length of {size}, outside {bounds.least} to {bounds.most}")
+        return value
+
+    return read_bounded
+
+
+def _one_of(shapes: tuple[Any, ...]) -> _Reader:
+    if types.NoneType in shapes:
+        rest = tuple(shape for shape in shapes if shape is not types.NoneType)
+        present = _reader(rest[0]) if len(rest) == 1 else _one_of(rest)
+        return lambda plain: None if plain is None else present(plain)
+    readers = {shape.TAG: _reader(shape) for shape in shapes}
+
+    def read_tagged(plain: Any) -> Any:
+        if not _exactly(list, plain) or _exactly(str, plain[0]) not in readers:
+            raise Malformed("an unknown kind of message")
+        return readers[plain[0]](plain)
+
+    return read_tagged
+
+
+def _record(shape: Any) -> _Reader:
+    hints = typing.get_type_hints(shape, include_extras=True)
+    readers = [_reader(hints[field.name]) for field in dataclasses.fields(shape)]
+    tag = [shape.TAG] if hasattr(shape, "TAG") else []
+
+    def read_record(plain: Any) -> Any:
+        if len(_exactly(list, plain)) != len(tag) + len(readers) or plain[: len(tag)] != tag:
+            raise Malformed(f"the wrong fields for {shape.__name__}")
+        return shape(*(read(item) for read, item in zip(readers, plain[len(tag) :], strict=True)))
+
+    return read_record

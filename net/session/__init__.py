@@ -1,0 +1,3 @@
+"""Keeps peers on one log: gossip, time-outs, drops and pauses. No I/O."""
+
+__all__: list[str] = []

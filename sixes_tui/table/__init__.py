@@ -1,0 +1,3 @@
+"""A game of Sixes over `net`: the lobby, rounds, views and events."""
+
+__all__: list[str] = []

@@ -1,0 +1,38 @@
+"""The expected ways in which a table fails. The interface words each one, with advice."""
+
+from enum import StrEnum
+
+
+class Trouble(StrEnum):
+    """Beside each, what `Failure.detail` holds."""
+
+    BAD_ADDRESS = "bad address"  # what was typed
+    NO_ANSWER = "no answer"  # the address
+    NOT_LOCAL = "not local"  # an address that a loopback --bind cannot reach
+    PORT_IN_USE = "port in use"  # the port
+    CANNOT_BIND = "cannot bind"  # the address, and the system's reason
+    OTHER_VERSION = "other version"  # the other side's protocol version
+    PASSWORD_NEEDED = "password needed"
+    PASSWORD_UNWANTED = "password unwanted"
+    WRONG_PASSWORD = "wrong password"
+    TOO_MANY_TRIES = "too many tries"
+    TABLE_FULL = "table full"
+    UNDER_WAY = "under way"
+    REMOVED = "removed"
+    HOST_LEFT = "host left"
+    BAD_HOST = "bad host"  # what was wrong with the host's first entry
+    NOTHING_TO_RESUME = "nothing to resume"  # the game asked for, if any
+    GAME_IN_USE = "game in use"  # the game
+    CANNOT_WRITE = "cannot write"  # the path, and the system's reason
+    BAD_FILE = "bad file"  # the path, and what is wrong with it
+    UNSAFE_LIBRARY = "unsafe library"  # what the start-up test found
+    INTERNAL = "internal"  # the kind of exception
+
+
+class Failure(Exception):
+    """Raised by a launcher, or shown as a client's last view."""
+
+    def __init__(self, trouble: Trouble, detail: str = "") -> None:
+        super().__init__(f"{trouble}: {detail}" if detail else str(trouble))
+        self.trouble = trouble
+        self.detail = detail

@@ -1,0 +1,14 @@
+"""Keeps every test on loopback, out of the user's own folders, and repeatable."""
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def private_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("SIXES_BIND", "127.0.0.1")
+    monkeypatch.setenv("SIXES_HOME", str(tmp_path / "home"))
+    monkeypatch.delenv("SIXES_PASSWORD", raising=False)
