@@ -1,0 +1,1 @@
+"""The full-screen interface. Textual loads only when `run_app` is called."""

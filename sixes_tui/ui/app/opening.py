@@ -1,0 +1,39 @@
+"""Where the full-screen interface starts. Light to import: Textual does not load with it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from sixes_tui.table.api import Client, Player
+
+
+@dataclass(frozen=True)
+class Menu:
+    pass
+
+
+@dataclass(frozen=True)
+class AtTable:
+    open: Callable[[Player], Client]
+    """Called off the screen's thread, and again with a password if the table wants one."""
+
+
+@dataclass(frozen=True)
+class Browse:
+    """The list of the tables on the LAN."""
+
+    watch: bool = False
+
+
+@dataclass(frozen=True)
+class Replaying:
+    record: Path | None = None
+    """None is the latest finished game."""
+
+
+@dataclass(frozen=True)
+class History:
+    pass
+
+
+Opening = Menu | AtTable | Browse | Replaying | History
