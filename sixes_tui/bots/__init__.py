@@ -1,0 +1,6 @@
+"""Bots: each chooses a card from what one seat can see."""
+
+from sixes_tui.bots.levels import LEVELS, make_bot
+from sixes_tui.bots.view import Bot, SeatView
+
+__all__ = ["LEVELS", "Bot", "SeatView", "make_bot"]

@@ -1,0 +1,207 @@
+"""The public state of a game, and every move that changes it. Hands are not part of it: whoever
+calls `play` or `pass_turn` vouches, by a proof or by seeing the hand, that the seat may do so."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from collections.abc import Set as AbstractSet
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+
+from sixes_tui.rules.cards import Card
+from sixes_tui.rules.house import Rules
+
+# What the winner of a round scores in a game for points, beside one for each card left.
+ROUND_POINTS = 5
+# What leaving a round costs, so that it is no way out of a bad hand.
+FORFEIT = 3
+
+
+class IllegalMove(ValueError):
+    """The rules do not allow this now."""
+
+
+@dataclass(frozen=True)
+class Game:
+    """What everyone at the table can see. Each move returns a new game. Tuples are by seat."""
+
+    rules: Rules
+    chips: tuple[int, ...]  # points, when the rules have a target
+    paid: tuple[int, ...]  # into the pot, this round
+    counts: tuple[int, ...]  # cards held; all 0 before the deal
+    round: int = 1  # being played, or about to be
+    dealer: int = 0
+    pot: int = 0
+    played: frozenset[Card] = frozenset()
+    turn: int | None = None  # None before the lead and after the round
+    leader: int | None = None
+    round_over: bool = False
+    winner: int | None = None  # of the round; None after a sudden death
+    won: int = 0  # all that the winner just gained: the pot with any pay for cards, or points
+    over: bool = False
+
+    @classmethod
+    def new(cls, rules: Rules) -> Game:
+        """A game before its first deal."""
+        zeros = (0,) * rules.players
+        chips = (rules.chips,) * rules.players if rules.target is None else zeros
+        return cls(rules, chips, paid=zeros, counts=zeros)
+
+    @property
+    def dealt(self) -> bool:
+        return any(self.counts)
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        """The seats level on the most chips, once the game is over."""
+        most = max(self.chips)
+        return tuple(seat for seat, chips in enumerate(self.chips) if chips == most) if self.over else ()
+
+    @cached_property
+    def playable(self) -> tuple[Card, ...]:
+        """The cards that fit the table now, whoever holds them, in deck order."""
+        if self.round_over:
+            return ()
+        played = self.played
+        if not played:
+            return (self.rules.lead_card,)
+        return tuple(
+            card
+            for card, inner in _inner_cards(self.rules.cards, self.rules.opener)
+            if (inner is None or inner in played) and card not in played
+        )
+
+    def legal(self, hand: Iterable[Card]) -> tuple[Card, ...]:
+        """The cards of this hand that fit the table, in deck order. With none, the seat must pass."""
+        held = frozenset(hand)
+        return tuple(card for card in self.playable if card in held)
+
+    def deal(self) -> Game:
+        """Take the ante and hand out the cards. Dealing never ends a game."""
+        if self.dealt:
+            raise IllegalMove("the cards are already dealt")
+        rules = self.rules
+        owners = rules.owners(self.dealer)
+        game = replace(self, counts=tuple(owners.count(seat) for seat in range(rules.players)))
+        if not rules.ante:
+            return game
+        # A seat can only be short of the ante after a void round.
+        return game._pay([int(chips > _broke_at(rules)) for chips in self.chips])
+
+    def play(self, seat: int, card: Card) -> Game:
+        """Lay a card. A seat's last card ends the round and pays out at once."""
+        self._check_turn(seat)
+        if card not in self.playable:
+            raise IllegalMove(f"{card} does not fit the table")
+        game = replace(
+            self,
+            played=self.played | {card},
+            counts=tuple(count - (s == seat) for s, count in enumerate(self.counts)),
+            turn=self.rules.next_seat(seat),
+            leader=seat if self.leader is None else self.leader,
+        )
+        return game if game.counts[seat] else game._settle(seat)
+
+    def pass_turn(self, seat: int) -> Game:
+        """Pass, for a chip. It is free to a seat with none, and in a game for points."""
+        self._check_turn(seat)
+        if self.turn is None:
+            raise IllegalMove(f"nobody passes before {self.rules.lead_card} is led")
+        game = replace(self, turn=self.rules.next_seat(seat))
+        if self.rules.target is not None or not self.chips[seat]:
+            return game
+        game = game._pay([int(s == seat) for s in range(self.rules.players)])
+        return game._settle(None) if self.rules.sudden_death and not game.chips[seat] else game
+
+    def next_round(self) -> Game:
+        """Clear the table for the next deal, which falls to whoever led."""
+        if self.over:
+            raise IllegalMove("the game is over")
+        if not self.round_over or self.leader is None:
+            raise IllegalMove("the round is not over")
+        return replace(Game.new(self.rules), chips=self.chips, round=self.round + 1, dealer=self.leader)
+
+    def void(self, absent: AbstractSet[int]) -> Game:
+        """Call off an unfinished round, to deal it again. Those who stayed get back what they paid;
+        each absent seat leaves that in the pot, and a forfeit too."""
+        if self.round_over:
+            raise IllegalMove("a finished round cannot be void")
+        for seat in absent:
+            self._check_seat(seat)
+        chips, pot = list(self.chips), self.pot
+        for seat, paid in enumerate(self.paid):
+            if self.rules.target is not None:
+                chips[seat] -= FORFEIT * (seat in absent)
+            else:
+                owed = min(FORFEIT, chips[seat]) if seat in absent else -paid
+                chips[seat] -= owed
+                pot += owed
+        return replace(
+            Game.new(self.rules), chips=tuple(chips), pot=pot, round=self.round, dealer=self.dealer
+        )
+
+    def _check_seat(self, seat: int) -> None:
+        if type(seat) is not int or not 0 <= seat < self.rules.players:
+            raise IllegalMove(f"there is no seat {seat!r}")
+
+    def _check_turn(self, seat: int) -> None:
+        self._check_seat(seat)
+        if self.round_over:
+            raise IllegalMove("the round is over")
+        if not self.dealt:
+            raise IllegalMove("the cards are not dealt yet")
+        if self.turn is not None and seat != self.turn:
+            raise IllegalMove(f"it is seat {self.turn}'s turn, not seat {seat}'s")
+
+    def _pay(self, amounts: Sequence[int]) -> Game:
+        """Move chips from each seat to the pot."""
+        return replace(
+            self,
+            chips=tuple(chips - amount for chips, amount in zip(self.chips, amounts, strict=True)),
+            paid=tuple(paid + amount for paid, amount in zip(self.paid, amounts, strict=True)),
+            pot=self.pot + sum(amounts),
+        )
+
+    def _settle(self, winner: int | None) -> Game:
+        """End the round: pay the winner, if there is one, and see whether the game ends too."""
+        rules = self.rules
+        if winner is None:
+            return replace(self, turn=None, round_over=True, over=True)
+        game = self._pay(list(map(min, self.counts, self.chips))) if rules.pay_for_cards else self
+        if rules.target is None:
+            chips, won = list(game.chips), game.pot
+            chips[winner] += won
+            over = min(chips) <= _broke_at(rules)
+        else:
+            chips = [points - left for points, left in zip(self.chips, self.counts, strict=True)]
+            won = ROUND_POINTS + sum(self.counts)
+            chips[winner] += won
+            over = max(chips) >= rules.target
+        over = over or self.round == rules.rounds
+        return replace(
+            game, chips=tuple(chips), pot=0, turn=None, round_over=True, winner=winner, won=won, over=over
+        )
+
+
+def stand_in(legal: Iterable[Card]) -> Card:
+    """The card that a dropped player's open hand plays: the first legal one in deck order."""
+    card = min(legal, default=None)
+    if card is None:
+        raise IllegalMove("there is no legal card: the seat must pass")
+    return card
+
+
+def _broke_at(rules: Rules) -> int:
+    """With this few chips a seat cannot start another round. Under sudden death the ante would take
+    a last chip and end the game with the standings unchanged, so it ends without that deal."""
+    return int(rules.ante and rules.sudden_death)
+
+
+@cache
+def _inner_cards(cards: int, opener: int) -> tuple[tuple[Card, Card | None], ...]:
+    """Each card, with the one that must be on the table before it."""
+    deck = Rules(cards=cards).deck
+    return tuple(
+        (card, None if card.rank == opener else deck[i + 1 if card.rank < opener else i - 1])
+        for i, card in enumerate(deck)
+    )

@@ -1,0 +1,123 @@
+"""The house rules: one value that fixes everything a table can choose about the game."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from types import MappingProxyType
+
+from sixes_tui.rules.cards import Card, Suit
+
+DEFAULT_CHIPS = 10
+
+# Every reason for refusing a set of rules, by its stable code.
+BAD_RULES: Mapping[str, str] = MappingProxyType(
+    {
+        "players": "a table has 3 to 8 seats; two people play with bots",
+        "chips": "each player starts with 1 to 999 chips",
+        "cards": "the deck has 40 or 48 cards",
+        "switch": "anticlockwise, sudden death, ante and pay for cards are each on or off",
+        "rounds": "the limit on rounds is from 1 to 9999",
+        "opener": "columns are opened by the fives or by the sixes",
+        "target": "the points to reach are from 1 to 999",
+        "points-chips": "a game for points has no chips to hand out",
+        "points-sudden-death": "a game for points has no chips to run out of, so no sudden death",
+        "points-ante": "a game for points has no chips to pay an ante with",
+        "points-pay-for-cards": "a game for points already scores the cards left, and has no chips to pay",
+        "ante-sudden-death": "with one chip each and sudden death, the ante would end the game before the deal",
+    }
+)
+
+
+class BadRules(ValueError):
+    """Rules that make no game. `code` is a key of `BAD_RULES`, and the message is the reason."""
+
+    def __init__(self, code: str) -> None:
+        super().__init__(code)
+        self.code = code
+
+    def __str__(self) -> str:
+        return BAD_RULES[self.code]
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    """`opener` is the rank that opens a column. `target` is the points to reach; None plays for chips."""
+
+    players: int = 5
+    chips: int = DEFAULT_CHIPS
+    cards: int = 40
+    anticlockwise: bool = False
+    sudden_death: bool = False
+    ante: bool = False
+    pay_for_cards: bool = False
+    rounds: int | None = None
+    opener: int = 6
+    target: int | None = None
+
+    def __post_init__(self) -> None:
+        switches = (self.anticlockwise, self.sudden_death, self.ante, self.pay_for_cards)
+        for_points = self.target is not None
+        faults = {
+            "players": not _within(self.players, 3, 8),
+            "chips": not _within(self.chips, 1, 999),
+            "cards": type(self.cards) is not int or self.cards not in (40, 48),
+            "switch": any(type(switch) is not bool for switch in switches),
+            "rounds": self.rounds is not None and not _within(self.rounds, 1, 9999),
+            "opener": not _within(self.opener, 5, 6),
+            "target": for_points and not _within(self.target, 1, 999),
+            "points-chips": for_points and self.chips != DEFAULT_CHIPS,
+            "points-sudden-death": for_points and self.sudden_death,
+            "points-ante": for_points and self.ante,
+            "points-pay-for-cards": for_points and self.pay_for_cards,
+            "ante-sudden-death": self.ante and self.sudden_death and self.chips == 1,
+        }
+        for code, at_fault in faults.items():
+            if at_fault:
+                raise BadRules(code)
+
+    @property
+    def ranks(self) -> tuple[int, ...]:
+        """One column, from the ace to the king."""
+        return _RANKS[self.cards]
+
+    @property
+    def deck(self) -> tuple[Card, ...]:
+        """Every card in deck order: diamonds first, aces first."""
+        return _deck(self.cards)
+
+    @property
+    def lead_card(self) -> Card:
+        return _deck(self.cards)[self.opener - 1]
+
+    def next_seat(self, seat: int) -> int:
+        return (seat + (-1 if self.anticlockwise else 1)) % self.players
+
+    def seats_from(self, seat: int) -> tuple[int, ...]:
+        """All seats in playing order, starting with this one."""
+        step = -1 if self.anticlockwise else 1
+        return tuple((seat + step * i) % self.players for i in range(self.players))
+
+    def owners(self, dealer: int) -> tuple[int, ...]:
+        """The seat that gets each position of the shuffled deck, starting with the seat after the dealer."""
+        return (self.seats_from(self.next_seat(dealer)) * self.cards)[: self.cards]
+
+
+def _within(value: object, low: int, high: int) -> bool:
+    # Rules also arrive from peers and files, where True or 5.0 must not pass for a number.
+    return type(value) is int and low <= value <= high
+
+
+_RANKS = {40: (1, 2, 3, 4, 5, 6, 7, 10, 11, 12), 48: tuple(range(1, 13))}
+
+
+@cache
+def _deck(cards: int) -> tuple[Card, ...]:
+    return tuple(Card(suit, rank) for suit in Suit for rank in _RANKS[cards])
+
+
+PRESETS: Mapping[str, Rules] = MappingProxyType(
+    {
+        "sixes": Rules(),
+        "cinquillo": Rules(players=4, anticlockwise=True, opener=5, target=30),
+    }
+)
