@@ -1,0 +1,220 @@
+"""A person's settings, and the TOML file that keeps them along with whatever else they wrote in it."""
+
+import codecs
+import os
+import tomllib
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any
+
+from sixes_tui.table.text import MAX_NAME, clean
+from sixes_tui.ui.language import LANGUAGES, _
+
+VERSION = 1
+MAX_BYTES = 64 * 1024
+"""A thousand times what the settings need, and still read at once."""
+LOCK_SECONDS = 3
+
+DECKS = ("spanish", "french")
+THEMES = ("dark", "light", "colour-blind")
+PACES = {"slow": 1.5, "normal": 0.8, "fast": 0.3, "instant": 0.0}
+"""Seconds before each bot's move."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    name: str = ""
+    """Empty until the person has played under one."""
+    deck: str = "french"
+    theme: str = "dark"
+    pace: str = "normal"
+    language: str | None = None
+    """None follows the locale."""
+    motion: bool | None = None
+    """None is on, except over SSH."""
+    bell: bool = True
+
+    @property
+    def seconds(self) -> float:
+        return PACES[self.pace]
+
+
+_SWITCH: dict[str, object] = {"true": True, "false": False}
+_CHOICES: dict[str, Mapping[str, object]] = {
+    "deck": {deck: deck for deck in DECKS},
+    "theme": {theme: theme for theme in THEMES},
+    "pace": {pace: pace for pace in PACES},
+    "language": {"auto": None} | {code: code for code in LANGUAGES},
+    "motion": {"auto": None} | _SWITCH,
+    "bell": _SWITCH,
+}
+_SPELLINGS = {
+    **dict.fromkeys(("yes", "on", "1", "si"), "true"),
+    **dict.fromkeys(("no", "off", "0"), "false"),
+    **dict.fromkeys(("color-blind", "colourblind", "colorblind"), "colour-blind"),
+}
+_LANGUAGE_NAMES = {"english": "en", "ingles": "en", "spanish": "es", "espanol": "es"}
+
+
+class _Unusable(Exception):
+    """The file as a whole cannot be understood. The argument says why."""
+
+
+class SettingsFile:
+    """The settings in `path`, or in memory alone if that is None. A missing file means the defaults."""
+
+    def __init__(self, path: Path | None) -> None:
+        self.path = path
+        self.current = Settings()
+        self._table: dict[str, Any] = {}
+        self._problem: str | None = None
+        if path is not None:
+            try:
+                self._table = _parse(_read(path))
+            except _Unusable as problem:
+                self._problem = str(problem)
+            self.current = _understand(self._table)[0]
+        self._stored = self.current
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """What was wrong with the file when it was read, in the current language."""
+        found = _understand(self._table)[1]
+        if self._problem:
+            found.append(_("cannot be read, so the defaults are used: {why}").format(why=self._problem))
+        return tuple(f"{self.path}: {warning}" for warning in found)
+
+    def save(self, settings: Settings) -> str | None:
+        """Use `settings`, and write those that changed. Returns a message if they could not be written.
+
+        The rest of the file stays as it is now, so another process's changes are kept too.
+        """
+        self.current = settings
+        changes = {
+            field.name: getattr(settings, field.name)
+            for field in fields(Settings)
+            if getattr(settings, field.name) != getattr(self._stored, field.name)
+        }
+        if self.path is None or not changes:
+            return None
+        try:
+            _update(self.path, changes)
+        except (OSError, _Unusable) as problem:
+            why = getattr(problem, "strerror", None) or problem
+            return _("The settings were not saved in {path}: {why}").format(path=self.path, why=why)
+        self._stored = settings
+        return None
+
+
+def _read(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except (FileNotFoundError, NotADirectoryError):
+        return ""
+    except OSError as error:
+        raise _Unusable(error.strerror) from error
+    if len(data) > MAX_BYTES:
+        raise _Unusable(f"more than {MAX_BYTES} bytes")
+    try:
+        text = data.decode(
+            "utf-16" if data[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig"
+        )
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", "replace")  # What older Windows editors call ANSI.
+    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+
+
+def _parse(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise _Unusable(str(error)) from error
+
+
+def _fold(value: object) -> str:
+    letters = unicodedata.normalize("NFKD", str(value).strip().casefold())
+    return (
+        "".join(char for char in letters if not unicodedata.combining(char))
+        .replace("_", " ")
+        .replace(" ", "-")
+    )
+
+
+def _understand(table: Mapping[str, Any]) -> tuple[Settings, list[str]]:
+    values: dict[str, Any] = {}
+    warnings = []
+    for written, value in table.items():
+        key, shown = _fold(written), clean(str(value), 40)
+        if key in values:
+            warnings.append(_("“{key}” is set twice; the last one counts.").format(key=key))
+        if key == "version":
+            if _fold(value) != str(VERSION):
+                warnings.append(
+                    _("version {value} is not known to this release, which reads what it can.").format(
+                        value=shown
+                    )
+                )
+        elif key == "name":
+            if type(value) in (str, int):
+                values[key] = clean(str(value), MAX_NAME)
+            else:
+                warnings.append(_("“name” must be text in quotes."))
+        elif key in _CHOICES:
+            word = _fold(value)
+            if key == "language":
+                word = _LANGUAGE_NAMES.get(word, word.split("-")[0])
+            word = _SPELLINGS.get(word, word)
+            if word in _CHOICES[key]:
+                values[key] = _CHOICES[key][word]
+            else:
+                warnings.append(
+                    _("“{key}” cannot be “{value}”. Choose from: {choices}.").format(
+                        key=key, value=shown, choices=", ".join(_CHOICES[key])
+                    )
+                )
+        else:
+            warnings.append(_("“{key}” is not a setting, and is ignored.").format(key=clean(written, 40)))
+    return replace(Settings(), **values), warnings
+
+
+def _update(path: Path, changes: Mapping[str, object]) -> None:
+    # Only saving needs these, and start-up should not wait for them.
+    import filelock
+    import tomlkit
+
+    path = Path(os.path.realpath(path))  # A link into someone's dotfiles stays a link.
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with filelock.FileLock(path.with_name(f".{path.name}.lock"), timeout=LOCK_SECONDS):
+        text = _read(path)
+        table = _parse(text)
+        try:
+            document = tomlkit.parse(text)
+        except tomlkit.exceptions.TOMLKitError as error:
+            raise _Unusable(str(error)) from error
+        spelled = {_fold(key): key for key in table}
+        if "version" not in spelled:
+            document["version"] = VERSION
+        for key, value in changes.items():
+            if isinstance(table.get(spelled.get(key, key)), dict | list):
+                raise _Unusable(_("“{key}” holds something that would be lost.").format(key=key))
+            document[spelled.get(key, key)] = "auto" if value is None else value
+        _replace(path, tomlkit.dumps(document))
+
+
+def _replace(path: Path, text: str) -> None:
+    draft = path.with_name(f".{path.name}.new")
+    mode = path.stat().st_mode & 0o777 if path.exists() else 0o600
+    if not mode & 0o200:
+        raise _Unusable(_("the file is read-only"))
+    try:
+        with draft.open("w", encoding="utf-8") as file:
+            draft.chmod(mode)
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
