@@ -1,4 +1,4 @@
-"""Textual's POSIX driver, made to outlast stray bytes and to end well when the terminal or the system says so."""
+"""Textual's POSIX driver, made to outlast stray bytes and to end well on a signal or a dead terminal."""
 
 import codecs
 import os

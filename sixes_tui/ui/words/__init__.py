@@ -1,0 +1,63 @@
+"""Every sentence that the screens and `--plain` share, in the current language.
+
+All of it is plain text that may hold people's names: never pass it through markup. `deck` is "french" or
+"spanish", `names` go by seat, and `you` is the reader's seat, or None.
+"""
+
+from sixes_tui.ui.words.cards import (
+    card_face,
+    card_name,
+    hand_by_suit,
+    rank_face,
+    suit_name,
+    suit_symbol,
+    the_card,
+)
+from sixes_tui.ui.words.play import (
+    amount,
+    event_text,
+    hint_text,
+    listing,
+    objection_text,
+    pause_text,
+    why_not,
+)
+from sixes_tui.ui.words.rulebook import (
+    Section,
+    bad_rules_text,
+    house_rules,
+    options_summary,
+    rules_summary,
+    rules_text,
+)
+from sixes_tui.ui.words.troubles import failure_text
+from sixes_tui.ui.words.trust import checks_text, guest_notice, join_line, ssh_line, trust_limits
+
+__all__ = [
+    "Section",
+    "amount",
+    "bad_rules_text",
+    "card_face",
+    "card_name",
+    "checks_text",
+    "event_text",
+    "failure_text",
+    "guest_notice",
+    "hand_by_suit",
+    "hint_text",
+    "house_rules",
+    "join_line",
+    "listing",
+    "objection_text",
+    "options_summary",
+    "pause_text",
+    "rank_face",
+    "rules_summary",
+    "rules_text",
+    "ssh_line",
+    "suit_name",
+    "suit_symbol",
+    "the_card",
+    "trust_limits",
+    "why_not",
+]

@@ -1,0 +1,188 @@
+"""What happens at the table, in words: events, hints, pauses, and why a card cannot be played."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+
+from sixes_tui.bots.hints import Hint, Reason
+from sixes_tui.rules import Card, Game, Rules
+from sixes_tui.table import events
+from sixes_tui.table.views import Cause, Pause, RoundResult
+from sixes_tui.ui.language import N_, _, ngettext
+from sixes_tui.ui.words.cards import card_face, the_card
+
+
+def listing(items: Iterable[str]) -> str:
+    """Such as `Ana, Ben and Cy`."""
+    *most, last = list(items) or [""]
+    return _("{most} and {last}").format(most=", ".join(most), last=last) if most else last
+
+
+def amount(n: int, rules: Rules) -> str:
+    """Such as `3 chips`, or `3 points` in a game for points."""
+    if rules.target is None:
+        return ngettext("{n} chip", "{n} chips", n).format(n=n)
+    return ngettext("{n} point", "{n} points", abs(n)).format(n=n)
+
+
+def event_text(
+    event: events.Event,
+    game: Game,
+    names: Sequence[str],
+    you: int | None,
+    deck: str,
+    *,
+    short: bool = False,
+    ascii: bool = False,
+) -> str:
+    """One event as a line. `short` is for a narrow column, and shows cards by their faces."""
+    named: Callable[[Card], str] = partial(the_card, deck=deck)
+    if short:
+        named = partial(card_face, deck=deck, ascii=ascii)
+    match event:
+        case events.Started():
+            return _("The game begins.")
+        case events.Dealt(round=number, dealer=dealer):
+            line = _("Round {round}. You deal.") if dealer == you else _("Round {round}. {name} deals.")
+            return line.format(round=number, name=names[dealer])
+        case events.YourTurn():
+            return _("Your turn.")
+        case events.Played(seat=seat, card=card):
+            line = _("You play {card}.") if seat == you else _("{name} plays {card}.")
+            return line.format(name=names[seat], card=named(card))
+        case events.Passed(seat=seat, paid=paid):
+            if seat == you:
+                line = _("No card fits: you pass and pay a chip.") if paid else _("No card fits: you pass.")
+            else:
+                line = _("{name} passes and pays a chip.") if paid else _("{name} passes.")
+            return line.format(name=names[seat])
+        case events.RoundEnded(result=result):
+            return _round_text(result, game.rules, names, you)
+        case events.GameEnded(winners=winners, chips=chips):
+            if len(winners) > 1:
+                line = _("{name} share the win, with {amount} each.")
+            elif you in winners:
+                line = _("You win the game with {amount}!")
+            else:
+                line = _("{name} wins the game with {amount}.")
+            return line.format(name=listing(names[s] for s in winners), amount=amount(max(chips), game.rules))
+        case events.Left(seat=seat):
+            if seat == you:
+                return _("The table went on without you. You get your seat back at the start of a round.")
+            return _("{name} has left. A bot keeps the seat.").format(name=names[seat])
+        case events.Back(seat=seat):
+            return (
+                _("You are back in your seat.")
+                if seat == you
+                else _("{name} is back.").format(name=names[seat])
+            )
+        case events.Redealt():
+            return _("The cards are dealt afresh. Nobody had seen any.")
+        case events.CarriedOn(forfeits=forfeits):
+            lost = [
+                _("{name} forfeits {amount}.").format(name=names[seat], amount=amount(n, game.rules))
+                for seat, n in enumerate(forfeits)
+                if n
+            ]
+            return " ".join([_("The table carries on with a new deal."), *lost])
+        case events.Caught(seat=seat, reason=reason):
+            return _("{name} sent something false, and it was refused ({reason}).").format(
+                name=names[seat], reason=reason
+            )
+        case events.ClockRanOut(card=card):
+            return _("Time ran out, so the clock played {card} for you.").format(card=named(card))
+        case events.NotPlayed(card=card, objection=objection):
+            return objection_text(card, objection, game, deck)
+        case events.Said(name=name, text=text):
+            return f"{name}: {text}"
+        case events.Hinted(hint=hint):
+            return hint_text(hint, deck)
+
+
+def _round_text(result: RoundResult, rules: Rules, names: Sequence[str], you: int | None) -> str:
+    if result.winner is None:
+        return _("Sudden death: a player has paid their last chip, and the pot goes to nobody.")
+    won = result.pot if rules.target is None else result.change[result.winner]
+    if result.winner == you:
+        line = _("You win round {round} and take {amount}.") if won else _("You win round {round}.")
+    else:
+        line = _("{name} wins round {round} and takes {amount}.") if won else _("{name} wins round {round}.")
+    return line.format(name=names[result.winner], round=result.round, amount=amount(won, rules))
+
+
+def objection_text(card: Card, objection: events.Objection, game: Game, deck: str) -> str:
+    match objection:
+        case events.Objection.NOT_YOUR_TURN:
+            return _("It is not your turn yet.")
+        case events.Objection.NOT_IN_HAND:
+            return _("You do not hold {card}.").format(card=the_card(card, deck))
+        case events.Objection.DOES_NOT_FIT:
+            return why_not(card, game, deck)
+
+
+def why_not(card: Card, game: Game, deck: str) -> str:
+    """Why `card` does not fit the table."""
+    if card in game.played:
+        return _("That card is on the table already.")
+    if not game.played:
+        return _("The round starts with {card}.").format(card=the_card(game.rules.lead_card, deck))
+    opener = Card(card.suit, game.rules.opener)
+    if opener not in game.played and card != opener:
+        return _("That suit is closed until someone plays {card}.").format(card=the_card(opener, deck))
+    low, high = sorted((opener, card))
+    first = [other for other in game.playable if low <= other <= high and other != card]
+    if not first:
+        return _("That card cannot be played now.")
+    return _("That card has to wait for {card}.").format(card=the_card(first[0], deck))
+
+
+def hint_text(hint: Hint, deck: str) -> str:
+    n = hint.count
+    match hint.reason:
+        case Reason.ONLY_CARD:
+            why = _("It is the only card of yours that fits.")
+        case Reason.OPENS_NOTHING:
+            why = _("It opens nothing for anyone else.")
+        case Reason.FREES_OWN:
+            why = ngettext("{n} card of yours waits behind it.", "{n} cards of yours wait behind it.", n)
+        case Reason.HOLDS_BACK:
+            why = ngettext(
+                "What you keep blocks {n} card of the others.",
+                "What you keep blocks {n} cards of the others.",
+                n,
+            )
+        case Reason.KEEPS_SPARE:
+            why = ngettext(
+                "You keep {n} playable card for later.", "You keep {n} playable cards for later.", n
+            )
+    return _("Play {card}.").format(card=the_card(hint.card, deck)) + " " + why.format(n=n)
+
+
+_CAUSES = {
+    Cause.TWO_GONE: N_(
+        "The table has lost touch with {names}. A round can outlast only one missing computer."
+    ),
+    Cause.TOO_FEW: N_("The table has lost touch with {names}, and too few are left to finish the round."),
+    Cause.WITHHELD: N_("The table waits for {names} to help open a missing player's hand."),
+    Cause.DOUBLED: N_("Two different moves were signed by {names}. The record keeps both as proof."),
+    Cause.CHEATED: N_("A false move came from {names}, and was refused. The record keeps it as proof."),
+}
+
+
+def pause_text(pause: Pause, names: Sequence[str]) -> list[str]:
+    """Why the table is paused, what can be done, and who has chosen so far: a paragraph each."""
+    if pause.can_rejoin:
+        return [_("The others have carried on without you."), _("Rejoin them to get your seat back.")]
+    lines = [_(_CAUSES[pause.cause]).format(names=listing(names[seat] for seat in pause.seats) or "?")]
+    if pause.cause not in (Cause.DOUBLED, Cause.CHEATED):
+        lines.append(_("If you wait, play goes on as soon as they are back."))
+    lines.append(
+        _(
+            "If you carry on, bots take their seats and the round is dealt again. You get back what you "
+            "paid in it, and they pay a forfeit."
+        )
+    )
+    if pause.carrying_on:
+        lines.append(
+            _("Ready to carry on: {names}.").format(names=listing(names[s] for s in pause.carrying_on))
+        )
+    return lines

@@ -1,0 +1,98 @@
+"""Each expected failure in words: what went wrong, and what to do about it."""
+
+from sixes_tui.table.failures import Failure, Trouble
+from sixes_tui.table.text import clean
+from sixes_tui.ui.language import N_, _
+
+MAX_DETAIL = 400
+
+_TROUBLES = {
+    Trouble.BAD_ADDRESS: (
+        N_("“{detail}” is not an address."),
+        N_("Type what the host's screen shows, such as 192.168.1.20 or laptop.local:6640."),
+    ),
+    Trouble.NO_ANSWER: (
+        N_("Nobody answers at {detail}."),
+        N_(
+            "Check the address and the port, that the table is open, and that the host's firewall lets you in."
+        ),
+    ),
+    Trouble.NOT_LOCAL: (
+        N_("{detail} cannot be reached while Sixes is kept to this machine."),
+        N_("Leave out --bind, and unset SIXES_BIND."),
+    ),
+    Trouble.PORT_IN_USE: (
+        N_("Port {detail} is in use."),
+        N_("Close the other table, or choose another port with --port (0 takes any free one)."),
+    ),
+    Trouble.CANNOT_BIND: (
+        N_("Cannot listen on {detail}."),
+        N_("--bind takes one of this machine's own addresses, and ports below 1024 need special rights."),
+    ),
+    Trouble.OTHER_VERSION: (
+        N_("That table speaks another version of the protocol ({detail})."),
+        N_("Compare “sixes --version” with the host, and update the older one."),
+    ),
+    Trouble.PASSWORD_NEEDED: (
+        N_("That table has a password."),
+        N_("Ask the host for it, and join with --password."),
+    ),
+    Trouble.PASSWORD_UNWANTED: (
+        N_("That table has no password, so it may not be the one you mean."),
+        N_("If it is, join without --password and without SIXES_PASSWORD."),
+    ),
+    Trouble.WRONG_PASSWORD: (N_("The password is wrong."), N_("Check it with the host. Capitals matter.")),
+    Trouble.TOO_MANY_TRIES: (
+        N_("That table has had too many wrong passwords."),
+        N_("Wait a minute, then try again."),
+    ),
+    Trouble.TABLE_FULL: (
+        N_("That table is full."),
+        N_("Ask the host for more seats, or look on with --watch."),
+    ),
+    Trouble.UNDER_WAY: (
+        N_("The game at that table is under way."),
+        N_("You can look on with --watch. If you had a seat there, “sixes resume” takes it back."),
+    ),
+    Trouble.REMOVED: (N_("The host removed you from the table."), N_("You can host a table of your own.")),
+    Trouble.HOST_LEFT: (
+        N_("The host closed the table before the game began."),
+        N_("Join again when it reopens, or host one yourself."),
+    ),
+    Trouble.BAD_HOST: (
+        N_("The host tried to start a game that you had not agreed to ({detail})."),
+        N_("Nothing was signed. Let someone else host."),
+    ),
+    Trouble.NOTHING_TO_RESUME: (
+        N_("There is no unfinished game “{detail}”."),
+        N_("“sixes history” lists your games, and “sixes play” starts a new one."),
+    ),
+    Trouble.GAME_IN_USE: (
+        N_("Game {detail} is open in another window."),
+        N_("Go back to that window, or close it first."),
+    ),
+    Trouble.CANNOT_WRITE: (
+        N_("Cannot write {detail}."),
+        N_("Free some space or check the folder's permissions. SIXES_HOME chooses another folder for games."),
+    ),
+    Trouble.BAD_FILE: (
+        N_("Cannot use {detail}."),
+        N_("Check that this is the file you mean, and that it is whole."),
+    ),
+    Trouble.UNSAFE_LIBRARY: (
+        N_("The installed cryptography library would let a cheat through ({detail})."),
+        N_("Update it with: pip install --upgrade pynacl"),
+    ),
+    Trouble.INTERNAL: (
+        N_("Sixes ran into a fault of its own ({detail})."),
+        N_("Try “sixes resume”. To report the fault, add --log FILE and send that file."),
+    ),
+}
+
+
+def failure_text(failure: Failure) -> tuple[str, str]:
+    """What went wrong, and the advice."""
+    what, advice = _TROUBLES[failure.trouble]
+    if failure.trouble is Trouble.NOTHING_TO_RESUME and not failure.detail:
+        what = N_("There is no unfinished game.")
+    return _(what).format(detail=clean(failure.detail, MAX_DETAIL).rstrip(".")), _(advice)
