@@ -1,0 +1,154 @@
+"""Calls one address again and again: which IP address to try, when, and on what socket."""
+
+import itertools
+import threading
+from collections.abc import Callable
+
+import zmq
+from zmq.utils.monitor import recv_monitor_message
+
+from net.transport.address import as_ip, is_loopback, join_address, split_address
+from net.transport.errors import Broken, DialTrouble
+from net.transport.interfaces import look_up
+from net.transport.link import MAX_FRAME, QUEUED_FRAMES, Link
+
+NO_ANSWER_AFTER = 2.5
+CONNECT_TIME = 2.2
+"""Seconds for TCP to connect. TCP itself tries after 0, 1, 3 and 7 s, too slow for a healed network."""
+
+FIRST_PAUSE, LONGEST_PAUSE = 0.1, 0.8
+REFUSED_PAUSE = 60.0
+"""Also the longest pause for a listener that keeps failing to show that it knows the password."""
+
+BUSY_PAUSE = 10.0
+LOOK_UP_EVERY = 5.0
+LINGER_MS = 300
+
+_serial = itertools.count()
+
+
+class Call:
+    """One DEALER for one TCP connection. libzmq reconnects silently, which no Noise session survives."""
+
+    def __init__(self, context: "zmq.Context[zmq.Socket[bytes]]", host: str, port: int) -> None:
+        self.connected = self._ended = False
+        self.socket = context.socket(zmq.DEALER)
+        self.socket.ipv6 = ":" in host
+        self.socket.maxmsgsize = MAX_FRAME
+        self.socket.sndhwm = self.socket.rcvhwm = QUEUED_FRAMES
+        self.socket.reconnect_ivl = 250
+        try:
+            self.monitor = self.socket.get_monitor_socket(
+                zmq.EVENT_CONNECTED | zmq.EVENT_DISCONNECTED, f"inproc://call-{next(_serial)}"
+            )
+        except zmq.ZMQError:
+            self.socket.close(0)
+            raise
+        try:
+            self.socket.connect(f"tcp://{join_address(host, port)}")
+        except zmq.ZMQError:
+            self.close()
+            raise
+
+    def read(self) -> bytes | None:
+        """The next frame, if one waits. Raises `Broken` after the last."""
+        try:
+            frame = self.socket.recv(zmq.NOBLOCK)
+        except zmq.Again:
+            if self._ended:
+                raise Broken("hung up") from None
+            return None
+        if self.socket.rcvmore:
+            raise Broken("a message of several frames")
+        return frame
+
+    def watch(self) -> None:
+        """Take one piece of news from the monitor, which must have some."""
+        if recv_monitor_message(self.monitor)["event"] == zmq.EVENT_CONNECTED:
+            self.connected = True
+        else:
+            self._ended = True
+
+    def offer(self, frame: bytes) -> bool:
+        try:
+            self.socket.send(frame, zmq.NOBLOCK)
+        except zmq.Again:
+            return False
+        return True
+
+    def close(self) -> None:
+        # The monitor goes first: libzmq's thread blocks on news that nobody is there to take.
+        self.socket.disable_monitor()
+        self.monitor.close(0)
+        self.socket.close(LINGER_MS if self.connected and not self._ended else 0)
+
+
+class Dial:
+    """The standing wish for a link to `address`."""
+
+    def __init__(self, address: str, now: float, wake: Callable[[], None]) -> None:
+        self.address = address
+        self.host, self.port = split_address(address)
+        self.current: tuple[Call, Link] | None = None
+        self.next_at = now
+        self._complain_at: float | None = now + NO_ANSWER_AFTER
+        self._wake = wake
+        self._pause = FIRST_PAUSE
+        self._guesses = 0
+        self._tries = 0
+        self._look_up_at: float | None = None
+        if as_ip(self.host):
+            self._hosts = [self.host]
+        elif is_loopback(self.host):
+            self._hosts = ["127.0.0.1", "::1"]
+        else:
+            self._hosts, self._look_up_at = [], now
+
+    @property
+    def connect_time(self) -> float:
+        """A name's second address gets a try before anyone is told that there is no answer."""
+        return CONNECT_TIME / 2 if self._tries == 1 < len(self._hosts) else CONNECT_TIME
+
+    def next_host(self, now: float) -> str | None:
+        """The IP address to try now, or None while the name gives none."""
+        if self._look_up_at is not None and now >= self._look_up_at:
+            self._look_up_at = float("inf")
+            threading.Thread(target=self._look_up, args=(now,), name="look-up", daemon=True).start()
+        hosts = self._hosts
+        if not hosts:
+            return None
+        self._tries += 1
+        return hosts[(self._tries - 1) % len(hosts)]
+
+    def is_unanswered(self, now: float) -> bool:
+        """True once, if the first handshake is overdue and not merely slow."""
+        if (
+            self._complain_at is None
+            or now < self._complain_at
+            or (self.current and self.current[1].answered)
+        ):
+            return False
+        self._complain_at = None
+        return True
+
+    def guessed(self) -> None:
+        self._guesses += 1
+
+    def succeeded(self) -> None:
+        self._complain_at = None
+        self._guesses = 0
+        self._tries -= 1
+
+    def ended(self, now: float, lasted: float, reason: DialTrouble | None) -> None:
+        self.current = None
+        self._pause = FIRST_PAUSE if lasted > 2 * CONNECT_TIME else min(2 * self._pause, LONGEST_PAUSE)
+        if reason:
+            self._complain_at = None
+            self.next_at = now + (BUSY_PAUSE if reason is DialTrouble.TOO_MANY_TRIES else REFUSED_PAUSE)
+        else:
+            self.next_at = now + min(self._pause * 2 ** min(self._guesses, 10), REFUSED_PAUSE)
+
+    def _look_up(self, asked_at: float) -> None:
+        self._hosts = look_up(self.host) or self._hosts
+        self._look_up_at = asked_at + LOOK_UP_EVERY
+        self._wake()
