@@ -48,6 +48,25 @@ def own_hosts() -> tuple[str, ...]:
     )
 
 
+def nearest_first(hosts: list[str]) -> list[str]:
+    """Another machine's addresses, those on a network of ours first.
+
+    One that we have too comes after them: every machine with Docker has 172.17.0.1."""
+    ours = [
+        ipaddress.ip_interface((entry.ip, entry.network_prefix))
+        for adapter in ifaddr.get_adapters()
+        for entry in adapter.ips
+        if isinstance(entry.ip, str)
+    ]
+
+    def distance(host: str) -> tuple[bool, int, bool, str]:
+        ip = ipaddress.ip_address(host)
+        near = any(ip in own.network for own in ours) and all(ip != own.ip for own in ours)
+        return not near, ip.version, ip not in _LANS[0], host
+
+    return sorted(hosts, key=distance)
+
+
 def look_up(name: str) -> list[str]:
     """The IP addresses of a host's name, IPv4 first, or none. This may block for seconds."""
     try:
