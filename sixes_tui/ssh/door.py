@@ -1,0 +1,83 @@
+"""The SSH door: a guest with nothing installed plays by `ssh -p PORT name@host`."""
+
+import asyncio
+import contextlib
+import logging
+import os
+import socket
+import threading
+from pathlib import Path
+
+import asyncssh
+
+from net.transport.address import join_address
+from net.transport.errors import CannotBind
+from net.transport.interfaces import bound_host
+from sixes_tui.ssh.folder import Folder
+
+__all__ = ["DoorError", "SshDoor"]
+
+_CLOSING_TIME = 5.0
+_log = logging.getLogger(__name__)
+
+
+class DoorError(Exception):
+    """The door cannot be opened. The message says why."""
+
+
+class SshDoor:
+    """Listens at once, on a thread of its own. Each guest's process joins the table at `table`."""
+
+    def __init__(
+        self, *, bind: str | None, port: int, table: str, password: str | None, folder: Path
+    ) -> None:
+        if not hasattr(os, "openpty"):
+            raise DoorError("the SSH door needs pseudo-terminals, which this system lacks")
+        # These import what only a system with pseudo-terminals has.
+        from sixes_tui.ssh.server import serve
+        from sixes_tui.ssh.visit import House
+
+        try:
+            private = Folder(folder)
+            key = private.host_key()
+        except OSError as error:
+            raise DoorError(f"cannot keep the SSH host key in {folder}: {error.strerror}") from None
+        except asyncssh.KeyImportError:
+            raise DoorError(f"{private.key_path} is not an SSH key; delete it to get a new one") from None
+        listening = _listen(bind, port)
+        self.port: int = listening.getsockname()[1]
+        self.fingerprint = key.get_fingerprint()
+        self._closing = asyncio.Event()
+        self._loop = asyncio.new_event_loop()
+        # The default would write over the host's screen.
+        self._loop.set_exception_handler(lambda _, context: _log.info("SSH door: %s", context["message"]))
+        house = House(private, table, bind, password)
+
+        def run() -> None:
+            with listening, asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+                runner.run(serve(listening, key, house, self._closing))
+
+        self._thread = threading.Thread(target=run, name="ssh door", daemon=True)
+        self._thread.start()
+
+    def close(self) -> None:
+        """Hang up on every guest and wait for their processes. Their games can be resumed."""
+        with contextlib.suppress(RuntimeError):  # Closed already.
+            self._loop.call_soon_threadsafe(self._closing.set)
+        self._thread.join(_CLOSING_TIME)
+
+
+def _listen(bind: str | None, port: int) -> socket.socket:
+    where = join_address(bind or "*", port)
+    try:
+        host = bound_host(bind)
+        both = host is None and socket.has_dualstack_ipv6()
+        family = socket.AF_INET6 if both or ":" in (host or "") else socket.AF_INET
+        return socket.create_server((host or "", port), family=family, dualstack_ipv6=both)
+    except OSError as error:
+        reason = os.strerror(error.errno) if error.errno else str(error)
+    except OverflowError:
+        reason = "no such port"
+    except CannotBind:
+        reason = "not an IP address"
+    raise DoorError(f"cannot open the SSH door on {where}: {reason}")

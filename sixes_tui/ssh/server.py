@@ -1,0 +1,123 @@
+"""The door's SSH server. Anyone may log in: a key only says which seat is theirs."""
+
+import asyncio
+import socket
+import time
+from collections import Counter
+
+import asyncssh
+
+from net.transport.limits import Bucket, source_of
+from sixes_tui.ssh.process import HANG_UP_TIME
+from sixes_tui.ssh.visit import House, Visit
+from sixes_tui.ssh.words import Say
+
+MAX_WAITING = 32
+"""Connections with no game running."""
+
+BYTES_FROM_A_GUEST = (500_000, 20_000)
+"""At once, and each second after that: far more than keys and a mouse send."""
+
+LOGIN_TIME = 60
+KEEPALIVE_EVERY, KEEPALIVES_MISSED = 10, 3
+
+_FAREWELL_TIME = 0.3
+
+
+class Caller(asyncssh.SSHServer):
+    """One connection. asyncssh refuses every kind of forwarding that is not allowed here, and none is."""
+
+    def __init__(self, house: House, callers: list["Caller"]) -> None:
+        self._house = house
+        self._callers = callers
+        self._offered: bytes | None = None
+        self._proved: bytes | None = None
+        self.visit: Visit | None = None
+
+    def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
+        self.connection = conn
+        self.source = source_of(conn.get_extra_info("peername", ("",))[0])
+        waiting = [caller for caller in self._callers if not (caller.visit and caller.visit.game)]
+        if len(waiting) >= MAX_WAITING:
+            busiest, _ = Counter(caller.source for caller in waiting).most_common(1)[0]
+            rivals = (caller for caller in waiting if caller.source == busiest)
+            loser = min(rivals, key=lambda caller: caller.visit is not None)
+            self._callers.remove(loser)
+            loser.connection.abort()
+        self._callers.append(self)
+        _ration(conn)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        if self in self._callers:
+            self._callers.remove(self)
+
+    def public_key_auth_supported(self) -> bool:
+        return True
+
+    def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
+        # This is asked before any signature is checked. Only the offer that ends the login has been proved.
+        self._offered = key.public_data
+        return True
+
+    def kbdint_auth_supported(self) -> bool:
+        return True
+
+    def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> bool:
+        self._offered = None
+        return True
+
+    def auth_completed(self) -> None:
+        self._proved = self._offered
+
+    def session_requested(self) -> Visit | bool:
+        if self.visit:
+            return False
+        self.visit = Visit(self._house, self.connection.get_extra_info("username"), self._proved)
+        return self.visit
+
+
+async def serve(listening: socket.socket, key: asyncssh.SSHKey, house: House, closing: asyncio.Event) -> None:
+    """Let guests in until `closing` is set, then end their games."""
+    callers: list[Caller] = []
+    acceptor = await asyncssh.listen(
+        sock=listening,
+        server_factory=lambda: Caller(house, callers),
+        server_host_keys=[key],
+        encoding=None,
+        line_editor=False,
+        agent_forwarding=False,  # On by default.
+        x11_forwarding=False,
+        gss_host=None,  # The default looks this machine's name up in the DNS.
+        compression_algs=["none"],  # Or a few bytes could unpack to more than their ration.
+        login_timeout=LOGIN_TIME,
+        keepalive_interval=KEEPALIVE_EVERY,
+        keepalive_count_max=KEEPALIVES_MISSED,
+    )
+    await closing.wait()
+    acceptor.close()
+    visits = {caller.visit for caller in callers if caller.visit} | set(house.playing.values())
+    for visit in visits:
+        visit.end(Say.CLOSED)
+    if tasks := [visit.task for visit in visits if visit.task]:
+        await asyncio.wait(tasks, timeout=HANG_UP_TIME + 1)
+        # A client hangs up by itself once it has shown the last words.
+        goodbyes = [asyncio.create_task(caller.connection.wait_closed()) for caller in callers]
+        if goodbyes:
+            await asyncio.wait(goodbyes, timeout=_FAREWELL_TIME)
+    for caller in list(callers):
+        caller.connection.abort()
+    await asyncio.sleep(0)
+
+
+def _ration(connection: asyncssh.SSHServerConnection) -> None:
+    """Cut off a flood. asyncssh keeps whatever a client sends as variables, without limit."""
+    allowance = Bucket(*BYTES_FROM_A_GUEST)
+    receive = connection.data_received
+
+    def rationed(data: bytes, datatype: asyncssh.DataType = None) -> None:
+        if allowance.take(time.monotonic(), len(data)):
+            receive(data, datatype)
+        else:
+            connection.abort()
+
+    connection.data_received = rationed  # type: ignore[method-assign]

@@ -1,0 +1,240 @@
+"""One guest's SSH session: the questions at the door, then the game. It offers nothing else."""
+
+import asyncio
+import contextlib
+import hmac
+import os
+import time
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import asyncssh
+
+from net.transport.limits import Guesses
+from sixes_tui.ssh.folder import Folder, new_code
+from sixes_tui.ssh.process import GuestProcess, Locale, environment
+from sixes_tui.ssh.words import Say
+
+MAX_GUESTS = 8
+"""Games running at once, of about 80 MB each."""
+
+MAX_HOMES = 200
+"""Different guests while one door is open, so that nobody fills the disk with homes."""
+
+ANSWER_TIME = 120.0
+TRIES = 3
+MAX_LINE = 1024
+MAX_NAME = 64
+
+_ENTER, _ERASE, _ERASE_LINE, _GIVE_UP = b"\r\n", b"\x08\x7f", 0x15, b"\x03\x04"
+
+
+@dataclass
+class House:
+    """What all the visits through one door share."""
+
+    folder: Folder
+    table: str
+    bind: str | None
+    password: str | None = field(repr=False)
+    guesses: Guesses = field(default_factory=Guesses)
+    admitted: set[Path] = field(default_factory=set)
+    playing: dict[Path, "Visit"] = field(default_factory=dict)
+
+
+class _TurnedAway(Exception):
+    def __init__(self, why: Say | None) -> None:
+        self.why = why
+
+
+class Visit(asyncssh.SSHServerSession[bytes]):
+    """`key` is the public key that the guest has proved to hold, if any."""
+
+    def __init__(self, house: House, name: str, key: bytes | None) -> None:
+        self._house = house
+        self._name = name[:MAX_NAME]
+        self._key = key
+        self._locale = Locale()
+        self._keys: asyncio.Queue[int] = asyncio.Queue(MAX_LINE)
+        self._last_key = 0
+        self._farewell: Say | None = None
+        self.game: GuestProcess | None = None
+        self.task: asyncio.Task[None] | None = None
+
+    def connection_made(self, chan: asyncssh.SSHServerChannel[bytes]) -> None:
+        self._channel = chan
+
+    def pty_requested(self, term_type: str, term_size: object, term_modes: Mapping[int, int]) -> bool:
+        return True
+
+    def shell_requested(self) -> bool:
+        return True
+
+    def exec_requested(self, command: str) -> bool:
+        return True  # Only so that the refusal can be put in words.
+
+    def subsystem_requested(self, subsystem: str) -> bool:
+        return False
+
+    def session_started(self) -> None:
+        self._locale = Locale.of(self._channel.get_environment_bytes())
+        self.task = asyncio.create_task(self._run())
+
+    def data_received(self, data: bytes, datatype: asyncssh.DataType) -> None:
+        if self.game:
+            self.game.type(data)
+            return
+        with contextlib.suppress(asyncio.QueueFull):
+            for key in data:
+                self._keys.put_nowait(key)
+
+    def eof_received(self) -> bool:
+        return True  # Output goes on. A client that has really gone fails the keep-alive.
+
+    def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
+        if self.game:
+            self.game.resize(width, height)
+
+    def pause_writing(self) -> None:
+        if self.game and not self._farewell:
+            self.game.pause()
+
+    def resume_writing(self) -> None:
+        if self.game:
+            self.game.resume()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.end(None)
+
+    def end(self, farewell: Say | None) -> None:
+        self._farewell = self._farewell or farewell
+        if self.game:
+            self.game.hang_up()
+        elif self.task:
+            self.task.cancel()
+
+    async def _run(self) -> None:
+        status = 1
+        try:
+            status = await self._play(await self._admit())
+        except _TurnedAway as refusal:
+            self._farewell = refusal.why
+        except TimeoutError:
+            self._farewell = Say.TOO_SLOW
+        except OSError as error:
+            self._say(Say.CANNOT_START, reason=error.strerror or "")
+        finally:
+            if self._farewell:
+                self._say(self._farewell)
+            self._channel.exit(status)
+
+    async def _admit(self) -> Path:
+        if self._channel.get_command() is not None:
+            raise _TurnedAway(Say.ONLY_THE_GAME)
+        if self._channel.get_terminal_type() is None:
+            raise _TurnedAway(Say.NO_TERMINAL)
+        self._say(Say.WELCOME)
+        house = self._house
+        async with asyncio.timeout(ANSWER_TIME):
+            home = house.folder.home_of_key(self._key, self._name) if self._key else await self._ask_code()
+            # A guest who is back is not asked again, so a guesser cannot lock them out.
+            if house.password and home not in house.admitted:
+                await self._ask_password(house.password)
+        return home
+
+    async def _ask_code(self) -> Path:
+        code = new_code()
+        self._say(Say.CODE, code=code)
+        offered = self._house.folder.home_of_code(code)
+        for _ in range(TRIES):
+            typed = await self._ask(Say.ASK_CODE, echo=True)
+            home = self._house.folder.home_of_code(typed.strip() or code)
+            if home == offered or home.is_dir():
+                return home
+            self._say(Say.WRONG_CODE)
+        raise _TurnedAway(None)
+
+    async def _ask_password(self, password: str) -> None:
+        guesses, host = self._house.guesses, self._channel.get_extra_info("peername")[0]
+        for _ in range(TRIES):
+            typed = await self._ask(Say.ASK_PASSWORD, echo=False)
+            if not guesses.admit(host, time.monotonic()):
+                raise _TurnedAway(Say.TOO_MANY_TRIES)
+            if hmac.compare_digest(_composed(typed), _composed(password)):
+                guesses.forgive(host, time.monotonic())
+                return
+            self._say(Say.WRONG_PASSWORD)
+        raise _TurnedAway(None)
+
+    async def _ask(self, prompt: Say, *, echo: bool) -> str:
+        self._say(prompt)
+        line = bytearray()
+        while True:
+            before, key = self._last_key, await self._keys.get()
+            self._last_key = key
+            if bytes((before, key)) == _ENTER:
+                continue
+            if key in _ENTER or key in _GIVE_UP:
+                self._show(b"\r\n")
+                if key in _GIVE_UP:
+                    raise _TurnedAway(None)
+                return _decoded(line)
+            if key in _ERASE or key == _ERASE_LINE:
+                text = _decoded(line)
+                kept = text[:-1] if key in _ERASE else ""
+                self._show(b"\b \b" * (len(text) - len(kept)) if echo else b"")
+                line = bytearray(kept.encode())
+            elif key >= 0x20 and len(line) < MAX_LINE and (key < 0x7F or not echo):
+                line.append(key)
+                self._show(bytes((key,)) if echo else b"")
+
+    async def _play(self, home: Path) -> int:
+        house = self._house
+        # The connection that a guest has lost may look alive here for a while yet.
+        while (earlier := house.playing.get(home)) and earlier.task:
+            earlier.end(Say.REPLACED)
+            await asyncio.wait([earlier.task])
+        if len(house.playing) >= MAX_GUESTS or len(house.admitted | {home}) > MAX_HOMES:
+            raise _TurnedAway(Say.FULL)
+        home.mkdir(mode=0o700, exist_ok=True)
+        os.utime(home)
+        house.admitted.add(home)
+        ends = [self._channel.get_extra_info(end)[:2] for end in ("peername", "sockname")]
+        variables = environment(home, self._channel.get_terminal_type() or "", self._locale)
+        variables["SSH_CONNECTION"] = " ".join(str(part) for end in ends for part in end)
+        if house.bind:
+            variables["SIXES_BIND"] = house.bind
+        if house.password:
+            variables["SIXES_PASSWORD"] = house.password
+        self.game = GuestProcess(self._show)
+        self.game.resize(*self._channel.get_terminal_size()[:2])
+        house.playing[home] = self
+        try:
+            return await self.game.run(self._name, house.table, home, variables)
+        finally:
+            del house.playing[home]
+
+    def _say(self, words: Say, **values: str) -> None:
+        text = words.in_language(self._locale.language, **values)
+        if self._channel.get_terminal_type() is not None:
+            text = text.replace("\n", "\r\n")
+        if not self._locale.unicode:
+            text = unicodedata.normalize("NFD", text).encode("ascii", "ignore").decode()
+        self._show(text.encode())
+
+    def _show(self, data: bytes) -> None:
+        with contextlib.suppress(BrokenPipeError):
+            self._channel.write(data)
+
+
+def _decoded(line: bytearray) -> str:
+    try:
+        return line.decode()
+    except UnicodeDecodeError:
+        return line.decode("latin-1")
+
+
+def _composed(password: str) -> bytes:
+    return unicodedata.normalize("NFC", password).encode(errors="surrogatepass")
