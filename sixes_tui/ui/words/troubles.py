@@ -13,9 +13,7 @@ _TROUBLES = {
     ),
     Trouble.NO_ANSWER: (
         N_("Nobody answers at {detail}."),
-        N_(
-            "Check the address and the port, that the table is open, and that the host's firewall lets you in."
-        ),
+        N_("Check the address and port, that the table is open, and that the host's firewall lets you in."),
     ),
     Trouble.NOT_LOCAL: (
         N_("{detail} cannot be reached while Sixes is kept to this machine."),

@@ -1,0 +1,212 @@
+"""The commands and their flags. Scripts depend on every name here."""
+
+import argparse
+import math
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sixes_tui import __version__
+from sixes_tui.bots import LEVELS
+from sixes_tui.cli import arena, house
+from sixes_tui.table.api import DEFAULT_PORT
+from sixes_tui.table.text import MAX_NAME, clean
+from sixes_tui.table.views import Options
+from sixes_tui.ui.language import LANGUAGES, _
+from sixes_tui.ui.look import Look, to_ascii
+
+if TYPE_CHECKING:
+    from _typeshed import SupportsWrite
+
+MAX_WAIT = 3600
+"""Seconds of grace or turn clock. Past an hour, a table may as well be resumed."""
+MAX_PACE = 10
+
+_UNSET = {"json": False, "plain": False, "ascii": False, "log": None} | dict.fromkeys(
+    ("name", "auto", "pace", "record", "bind", "password")
+)
+"""Values for the flags that a command lacks, or that may stand before it or after."""
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        # A shortened flag in someone's script would break when a later release adds a flag like it.
+        super().__init__(**options, allow_abbrev=False)
+        self.set_defaults(usage_error=self.error)
+
+    def error(self, message: str) -> Any:
+        advice = _("See “{command} --help”.").format(command=self.prog)
+        self.exit(2, f"{self.prog}: {message}\n{advice}\n")
+
+    def _print_message(self, message: str, file: "SupportsWrite[str] | None" = None) -> None:
+        ascii = Look.detect(ascii="--ascii" in sys.argv).ascii
+        super()._print_message(to_ascii(message) if ascii else message, file)
+
+
+def asked_language(arguments: Sequence[str]) -> str | None:
+    """The value of --lang, which is needed before the parser and its help can be built."""
+    for flag, value in zip(arguments, [*arguments[1:], ""], strict=False):
+        if flag.startswith("--lang="):
+            flag, value = flag.split("=", 1)
+        if flag == "--lang" and value.lower() in LANGUAGES:
+            return value.lower()
+    return None
+
+
+def parse(arguments: Sequence[str]) -> argparse.Namespace:
+    parser = build_parser()
+    args, unknown = parser.parse_known_args(
+        ["--password" if word.startswith("--password=") else word for word in arguments],
+        argparse.Namespace(),
+    )
+    args = argparse.Namespace(**_UNSET | vars(args))
+    if args.password and (
+        any(word.startswith("--password=") for word in arguments)
+        or any(not word.startswith("-") for word in unknown)
+    ):
+        args.usage_error(
+            _("--password takes no value, which others could read. It asks for one, or set SIXES_PASSWORD.")
+        )
+    if unknown:
+        args.usage_error(_("not understood: {words}").format(words=clean(" ".join(unknown), 200)))
+    if args.json and args.plain:
+        args.usage_error(_("Choose --json or --plain, not both."))
+    if args.json and args.command is None:
+        args.usage_error(_("--json needs a command, such as: sixes play --json"))
+    return args
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="sixes",
+        description=_("Sixes (Seises), the Spanish card game. With no command, it opens the menu."),
+        epilog=_("Each command has its own --help."),
+    )
+    parser.add_argument(
+        "--version", action="version", version=f"sixes {__version__}", help=_("show the version")
+    )
+    _output_flags(parser)
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", title=_("commands"))
+
+    def command(name: str, meaning: str, *groups: Callable[[argparse.ArgumentParser], None]) -> Any:
+        sub = commands.add_parser(name, help=meaning, description=meaning)
+        for add in (*groups, _output_flags):
+            add(sub)
+        return sub.add_argument
+
+    command("play", _("play against bots"), _name_flag, _seat_flags, _table_flags, house.add_arguments)
+    hosting = (_name_flag, _seat_flags, _network_flags, _host_flags, _ssh_flag, _table_flags)
+    command("host", _("open a table for friends"), *hosting, house.add_arguments)
+    add = command("join", _("join a table, or list those nearby"), _name_flag, _seat_flags, _network_flags)
+    add("address", nargs="?", metavar="ADDR", help=_("as the host's screen shows it"))
+    add("--watch", action="store_true", help=_("look on, without a seat"))
+    add = command("resume", _("go back to an unfinished game"), _seat_flags, _network_flags, _ssh_flag)
+    add("game", nargs="?", metavar="GAME", help=_("its id, from “sixes history” (default: the latest)"))
+    add = command("verify", _("check a game's record, offline"))
+    _takes_file(add("file", type=_path, metavar="FILE", help=_("the record")))
+    add = command("replay", _("step through a past game with all hands face up"))
+    _takes_file(
+        add("file", type=_path, nargs="?", metavar="FILE", help=_("the record (default: the latest)"))
+    )
+    command("history", _("list your games and win rates"))
+    command("rules", _("explain the rules"), house.add_arguments)
+    command("arena", _("let bots play bots"), arena.add_arguments, house.add_arguments)
+    add = command("completion", _("print a completion script for your shell"))
+    add("shell", choices=("bash", "zsh", "fish", "tcsh"))
+
+    guest = commands.add_parser("guest")  # With no help it is not listed: only the SSH door runs it.
+    guest.add_argument("--name", default="")
+    guest.add_argument("address")
+    _output_flags(guest)
+    return parser
+
+
+def _output_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group(_("output"), argument_default=argparse.SUPPRESS).add_argument
+    add("--plain", action="store_true", help=_("line by line, for screen readers"))
+    add("--json", action="store_true", help=_("JSON lines, for programs"))
+    add("--ascii", action="store_true", help=_("ASCII characters only"))
+    add("--lang", type=str.lower, choices=list(LANGUAGES), help=_("the language"))
+    _takes_file(add("--log", type=_path, metavar="FILE", help=_("write a log that is safe to share")))
+
+
+def _name_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--name", type=_name, metavar="TEXT", help=_("your name (default: the last one used)")
+    )
+
+
+def _seat_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--auto", type=str.lower, choices=LEVELS, help=_("let a bot play your seat"))
+    add("--pace", type=_pace, metavar="SECONDS", help=_("the pause before each bot's move"))
+    _takes_file(add("--record", type=_path, metavar="FILE", help=_("also write the game's record here")))
+
+
+def _network_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--bind", metavar="ADDR", help=_("use only this address of yours (or set SIXES_BIND)"))
+    add("--password", action="store_true", help=_("ask for the table's password (or set SIXES_PASSWORD)"))
+
+
+def _host_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    meaning = _("the port (default {n}; 0 takes any free one)").format(n=DEFAULT_PORT)
+    add("--port", type=_whole(0, 65535), default=DEFAULT_PORT, metavar="N", help=meaning)
+    add("--start-at", type=_whole(1, 8), metavar="N", help=_("start once N people are seated, you included"))
+    meaning = _("how long to wait for a lost player (default {n})").format(n=Options().grace)
+    add("--grace", type=_whole(1, MAX_WAIT), default=Options().grace, metavar="SECONDS", help=meaning)
+
+
+def _ssh_flag(parser: argparse.ArgumentParser) -> None:
+    meaning = _("let guests in by SSH on this port (0 takes any free one)")
+    parser.add_argument("--ssh", type=_whole(0, 65535), metavar="PORT", help=meaning)
+
+
+def _table_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--bots", type=str.lower, choices=LEVELS, default=Options().bots, help=_("how well the bots play"))
+    meaning = _("time for a turn; 0 is no limit (default {n}, but 0 against bots)").format(
+        n=Options().turn_clock
+    )
+    add("--turn-clock", type=_whole(0, MAX_WAIT), metavar="SECONDS", help=meaning)
+    add("--no-hints", action="store_true", help=_("turn hints off"))
+
+
+def _takes_file(action: Any) -> None:
+    action.complete = {"bash": "_shtab_compgen_files", "zsh": "_files", "tcsh": "f"}  # As shtab reads it.
+
+
+def _whole(low: int, high: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        if not (text.strip().isdecimal() and len(text) < 20 and low <= int(text) <= high):
+            raise argparse.ArgumentTypeError(
+                _("needs a whole number from {low} to {high}").format(low=low, high=high)
+            )
+        return int(text)
+
+    return read
+
+
+def _pace(text: str) -> float:
+    try:
+        seconds = float(text.replace(",", "."))
+    except ValueError:
+        seconds = math.nan
+    if not 0 <= seconds <= MAX_PACE:
+        raise argparse.ArgumentTypeError(_("needs a number from 0 to {high}").format(high=MAX_PACE))
+    return seconds
+
+
+def _name(text: str) -> str:
+    if name := clean(text, MAX_NAME):
+        return name
+    raise argparse.ArgumentTypeError(_("needs at least one visible character"))
+
+
+def _path(text: str) -> Path:
+    try:
+        return Path(text).expanduser()
+    except RuntimeError:  # It starts with ~ and names no user.
+        return Path(text)

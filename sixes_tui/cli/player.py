@@ -1,0 +1,60 @@
+"""Who sits down: the name, the password and the pace, from flags, the environment and the settings."""
+
+import argparse
+import getpass
+import os
+import warnings
+from dataclasses import replace
+
+from sixes_tui.cli.context import Context, Mode, UsageError
+from sixes_tui.table.api import Player
+from sixes_tui.table.text import MAX_NAME, clean
+from sixes_tui.ui.console import MAX_LINE, decode_line
+from sixes_tui.ui.language import _
+from sixes_tui.ui.look import to_ascii
+
+
+def chosen_player(args: argparse.Namespace, context: Context) -> Player:
+    settings = context.settings
+    if args.name and (problem := settings.save(replace(settings.current, name=clean(args.name, MAX_NAME)))):
+        context.warn(problem)
+    watched = context.mode is not Mode.JSON and os.isatty(1)
+    usual_pace = settings.current.seconds if watched else 0.0
+    return Player(
+        name=settings.current.name or _login_name(context),
+        auto=args.auto,
+        pace=usual_pace if args.pace is None else args.pace,
+        record=args.record,
+        bind=(args.bind or os.environ.get("SIXES_BIND", "")).strip() or None,
+        password=os.environ.get("SIXES_PASSWORD") or (_ask_password() if args.password else None),
+    )
+
+
+def _login_name(context: Context) -> str:
+    try:
+        name = "" if context.guest else clean(getpass.getuser(), MAX_NAME)
+    except (KeyError, OSError):  # The account has no name, as in some containers.
+        name = ""
+    return name or _("Player")
+
+
+def _ask_password() -> str:
+    """Ask at the terminal; with none, take the first line of standard input."""
+    try:
+        with warnings.catch_warnings(action="error", category=getpass.GetPassWarning):
+            password = getpass.getpass(to_ascii(_("Password: ")))
+    except getpass.GetPassWarning:
+        password = _first_line()
+    except (EOFError, UnicodeError):
+        password = ""
+    if not password:
+        raise UsageError(_("No password was given. Type one when asked, or set SIXES_PASSWORD."))
+    return password
+
+
+def _first_line() -> str:
+    line = b""
+    # A byte at a time, since the lines after it belong to the game.
+    while len(line) < MAX_LINE and (byte := os.read(0, 1)) not in (b"", b"\n"):
+        line += byte
+    return decode_line(line)

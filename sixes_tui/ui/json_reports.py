@@ -1,0 +1,71 @@
+"""`--json` for the commands that only read. Programs depend on every name here."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+from sixes_tui.rules import Rules
+from sixes_tui.table.api import PastGame, Replay, SavedGame
+from sixes_tui.ui import words
+from sixes_tui.ui.json_lines import Line, cards_json, event_json, rules_json
+from sixes_tui.ui.tally import Tally
+
+if TYPE_CHECKING:
+    from sixes_tui.table.verify import Fault, Verdict
+
+
+def verdict_json(verdict: "Verdict") -> Line:
+    names = ("sound", "finished", "entries", "rounds", "head", "code", "names", "chips", "winners")
+    return {
+        "event": "verdict",
+        **{name: getattr(verdict, name) for name in names},
+        "fault": _fault_json(verdict.fault) if verdict.fault else None,
+        "evidence": [_fault_json(fault) for fault in verdict.evidence],
+    }
+
+
+def _fault_json(fault: "Fault") -> Line:
+    return {"entry": fault.entry, "seat": fault.seat, "reason": fault.reason}
+
+
+def history_json(past: Sequence[PastGame], unfinished: Sequence[SavedGame]) -> Line:
+    return {
+        "event": "history",
+        **asdict(Tally.of(past)),
+        "finished": [
+            {
+                "record": str(game.record),
+                "ended": game.ended.astimezone().isoformat(timespec="seconds"),
+                "seat": game.you,
+                "names": game.names,
+                "rules": rules_json(game.rules),
+                "chips": game.chips,
+                "winners": game.winners,
+            }
+            for game in past
+        ],
+        "unfinished": [
+            {
+                "game": game.id,
+                "saved": game.saved.astimezone().isoformat(timespec="seconds"),
+                "seat": game.you,
+                "names": game.names,
+            }
+            for game in unfinished
+        ],
+    }
+
+
+def replay_json(replay: Replay) -> Iterator[Line]:
+    """The lines that a watcher would have had, with every hand shown at each deal."""
+    for frame in replay.frames:
+        if line := event_json(frame.event, frame.game.rules):
+            if line["event"] == "hand":
+                line["hands"] = [cards_json(hand) for hand in frame.hands]
+            yield line
+
+
+def rulebook_json(rules: Rules) -> Line:
+    sections = words.rules_text(rules, "french")
+    text = "\n\n".join("\n".join([section.title, *section.paragraphs]) for section in sections)
+    return {"event": "rules", "rules": rules_json(rules), "text": text}

@@ -1,0 +1,1 @@
+"""`--plain`: the whole game line by line, for screen readers and terminals that cannot draw."""

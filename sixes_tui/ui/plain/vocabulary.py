@@ -1,0 +1,103 @@
+"""The words that a person can type at a plain table. English ones work in every language."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from sixes_tui.bots import LEVELS
+from sixes_tui.rules import PRESETS, BadRules
+from sixes_tui.table.intents import Configure
+from sixes_tui.table.views import LobbyView
+from sixes_tui.ui import words
+from sixes_tui.ui.language import N_, _
+from sixes_tui.ui.look import to_ascii
+
+MAX_CLOCK = 3600
+
+_ANYWHERE = {
+    N_("players"): N_("who is here, with their cards and chips"),
+    N_("say"): N_("chat, as in: say good luck"),
+    N_("mute"): N_("hide or show someone's chat, by name; with no name, everyone's"),
+    N_("rules"): N_("the rules"),
+    N_("trust"): N_("what was verified, and what rests on trust"),
+    N_("help"): N_("this list"),
+    N_("quit"): N_("leave; “sixes resume” comes back to a game under way"),
+}
+_FOR_HOST = {
+    N_("start"): N_("begin, with bots in the empty seats"),
+    N_("remove"): N_("send someone away, by name"),
+    N_("set"): N_("change a rule, as in: set chips 15"),
+}
+_AT_TABLE = {
+    N_("hand"): N_("your cards"),
+    N_("table"): N_("the cards played so far"),
+    N_("hint"): N_("a good card to play, and why"),
+    N_("carry on"): N_("when paused, go on without those who are missing"),
+    N_("rejoin"): N_("follow those who carried on without you"),
+    N_("rematch"): N_("after the game, play again"),
+}
+_KEYS = {"?": "help", "h": "hint", "q": "quit", "exit": "quit"}
+
+_NUMBERS = ("players", "chips", "cards", "rounds")
+_SWITCHES = ("anticlockwise", "sudden-death", "ante", "pay-for-cards")
+_ON_OFF = {"": True, "on": True, "yes": True, "si": True, "off": False, "no": False}
+
+
+def read_command(line: str) -> tuple[str | None, str]:
+    """The English word for the command on `line`, if there is one, and the rest of the line."""
+    parts = line.removeprefix("/").split()
+    known = _KEYS | {
+        _fold(spelling): word for word in (*_ANYWHERE, *_FOR_HOST, *_AT_TABLE) for spelling in (word, _(word))
+    }
+    for length in (2, 1):
+        word, rest = known.get(_fold(" ".join(parts[:length]))), " ".join(parts[length:])
+        # “h 6” is the 6 of hearts, not a hint.
+        if word and (not rest or word in ("say", "mute", "remove", "set")):
+            return word, rest
+    return None, line
+
+
+def _fold(text: str) -> str:
+    # A character with no ASCII form must not turn into “?”, which asks for help.
+    return to_ascii(text.casefold()) if text.replace(" ", "").isalpha() and len(text) > 1 else text.casefold()
+
+
+def help_lines(*, lobby: bool, host: bool) -> Iterator[str]:
+    if not lobby:
+        yield _("On your turn, type the number of a choice or the name of a card. Enter repeats the choices.")
+    here = (_FOR_HOST if host else {}) if lobby else _AT_TABLE
+    for word, meaning in (here | _ANYWHERE).items():
+        yield f"{_(word)}: {_(meaning)}."
+
+
+def read_change(text: str, view: LobbyView) -> Configure | str:
+    """What `set TEXT` asks for, or why it cannot be done. The names are those of the flags."""
+    name, _space, value = text.lower().removeprefix("--").partition(" ")
+    number = int(value) if value.isdecimal() and len(value) < 9 else None
+    switch = _ON_OFF.get(to_ascii(value))
+    rules, options = view.rules, view.options
+    try:
+        if name in _NUMBERS and number is not None:
+            rules = replace(rules, **{name: None if (name, number) == ("rounds", 0) else number})  # type: ignore[arg-type]
+        elif name in _SWITCHES and switch is not None:
+            rules = replace(rules, **{name.replace("-", "_"): switch})
+        elif name == "rules" and value in PRESETS:
+            rules = PRESETS[value]
+        elif name == "bots" and value in LEVELS:
+            options = replace(options, bots=value)
+        elif name == "hints" and switch is not None:
+            options = replace(options, hints=switch)
+        elif name == "turn-clock" and number is not None and number <= MAX_CLOCK:
+            options = replace(options, turn_clock=number)
+        else:
+            choices = [
+                *(f"{name} N" for name in (*_NUMBERS, "turn-clock")),
+                *(f"{name} on/off" for name in (*_SWITCHES, "hints")),
+                f"bots {'/'.join(LEVELS)}",
+                f"rules {'/'.join(PRESETS)}",
+            ]
+            return _("You can set: {choices}.").format(choices=", ".join(choices))
+    except BadRules as error:
+        return words.bad_rules_text(error)
+    if rules.players < len(view.names):
+        return _("There are more people here than that.")
+    return Configure(rules, options)
