@@ -69,7 +69,7 @@ def trust_limits(view: LobbyView | TableView, *, guest: bool = False) -> list[st
         (peers > 2, _("If you are cut off for too long, your hand is opened and played face up.")),
         (
             not alone,
-            _("Players can show each other their cards, and a host can seat players who are the host."),
+            _("Players can show each other their cards, and a host can pose as several players."),
         ),
         (not alone, _("A cheat cannot make a false move count, but can stop the table.")),
         (True, _("Nobody outside the project has audited the protocol.")),
