@@ -51,14 +51,19 @@ class SshDoor:
         self._loop = asyncio.new_event_loop()
         # The default would write over the host's screen.
         self._loop.set_exception_handler(lambda _, context: _log.info("SSH door: %s", context["message"]))
-        house = House(private, table, bind, password)
+        self._house = House(private, table, bind, password)
 
         def run() -> None:
             with listening, asyncio.Runner(loop_factory=lambda: self._loop) as runner:
-                runner.run(serve(listening, key, house, self._closing))
+                runner.run(serve(listening, key, self._house, self._closing))
 
         self._thread = threading.Thread(target=run, name="ssh door", daemon=True)
         self._thread.start()
+
+    @property
+    def guests(self) -> int:
+        """How many guests have a game running."""
+        return len(self._house.playing)
 
     def close(self) -> None:
         """Hang up on every guest and wait for their processes. Their games can be resumed."""
