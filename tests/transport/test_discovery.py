@@ -1,0 +1,155 @@
+"""Discovery on loopback, and between network namespaces on a bridge."""
+
+import contextlib
+import json
+import queue
+import subprocess
+import sys
+import threading
+
+import pytest
+
+from net.transport.discovery import MAX_VALUE, Announcer, Browser
+from tests.support.namespaces import Lan
+
+ANNOUNCE = """
+import json, sys
+from net.crypto.identity import Identity
+from net.transport.discovery import Announcer
+from net.transport.mesh import Mesh
+bind = sys.argv[2] or None
+mesh = Mesh(Identity.fresh(), bind=bind, port=6640, password=None)
+Announcer(bind, mesh.port, {"host": sys.argv[1]})
+print(json.dumps(mesh.addresses()), flush=True)
+for _ in range(20):
+    mesh.poll(30)
+"""
+BROWSE = """
+import json, sys, time
+from net.transport.discovery import Browser
+def show(tables):
+    print(json.dumps(tables if tables is None else {t.info["host"]: t.addresses for t in tables}), flush=True)
+Browser(sys.argv[1] or None, show)
+time.sleep(120)
+"""
+DIAL = """
+import json, sys
+from net.crypto.identity import Identity
+from net.transport.errors import NotLocal
+from net.transport.mesh import Mesh, Up
+mesh = Mesh(Identity.fresh(), bind=sys.argv[1] or None, port=0, password=None)
+try:
+    mesh.dial(sys.argv[2])
+except NotLocal:
+    sys.exit(print('"not local"'))
+for _ in range(10):
+    print(json.dumps([event.address for event in mesh.poll(10) if isinstance(event, Up)]), flush=True)
+"""
+
+
+def wait_for(lines, wanted):
+    while (line := lines.get(timeout=40)) != wanted:
+        print("passed over:", line)
+
+
+@pytest.fixture
+def lan():
+    with Lan() as lan:
+        yield lan
+
+
+@pytest.fixture
+def start(lan):
+    def start(host, program, *arguments):
+        process = subprocess.Popen(
+            [*host.prefix, sys.executable, "-c", program, *arguments], stdout=subprocess.PIPE
+        )
+        stack.callback(process.wait)
+        stack.callback(process.kill)
+        lines = queue.Queue()
+        lines.process = process
+        threading.Thread(target=lambda: [lines.put(json.loads(line)) for line in process.stdout]).start()
+        return lines
+
+    with contextlib.ExitStack() as stack:
+        yield start
+
+
+def test_a_table_on_loopback_appears_changes_and_goes():
+    lists = queue.Queue()
+
+    def hear(tables):
+        lists.put([dict(table.info) for table in tables or () if table.addresses == ("127.0.0.1:6",)])
+
+    with (
+        contextlib.closing(Browser("127.0.0.1", hear)),
+        contextlib.closing(Announcer("127.0.0.1", 6, {"host": "Ana\x1b\u202e", "rules": "ñ" * 999})) as table,
+    ):
+        wait_for(lists, [{"host": "Ana", "rules": "ñ" * (MAX_VALUE // 2)}])
+        table.update({"seats": "2/5"})
+        wait_for(lists, [{"seats": "2/5"}])
+        table.close()
+        wait_for(lists, [])
+
+
+def test_each_lan_finds_a_host_with_two_interfaces_at_its_own_address(lan, start):
+    host = lan.host()
+    lan.plug(host, "172.17.0.1", "containers", name="docker0")
+    lan.plug(host, "10.66.0.1", "first")
+    lan.plug(host, "10.67.0.1", "second")
+    first, second = lan.host("10.66.0.2", "first"), lan.host("10.67.0.2", "second")
+    lan.plug(second, "172.17.0.1", "own-containers", name="docker0")
+    table = start(host, ANNOUNCE, "Ana", "")
+    start(first, ANNOUNCE, "Bea", "")
+    lists = [start(each, BROWSE, "") for each in (first, second, host)]
+    near_first = ["10.66.0.1:6640", "10.67.0.1:6640", "172.17.0.1:6640"]
+    wait_for(table, near_first)
+    wait_for(lists[0], {"Ana": near_first, "Bea": ["10.66.0.2:6640"]})
+    wait_for(lists[1], {"Ana": ["10.67.0.1:6640", "10.66.0.1:6640", "172.17.0.1:6640"]})
+    wait_for(lists[2], {"Ana": near_first, "Bea": ["10.66.0.2:6640"]})
+    table.process.kill()
+    wait_for(lists[1], {})
+
+
+def test_a_host_bound_to_loopback_sends_nothing_even_when_asked(lan, start):
+    private, other = lan.hosts(2)
+    private.firewall(outgoing='oifname != "lo" meta l4proto { tcp, udp } counter')
+    # Stands for the system's own mDNS service, whose membership lets every socket hear the LAN's questions.
+    member = "import socket as s, time; a = s.socket(type=s.SOCK_DGRAM); print(1, flush=True); "
+    member += "a.setsockopt(0, s.IP_ADD_MEMBERSHIP, s.inet_aton('224.0.0.251') + s.inet_aton('10.66.0.1')); "
+    wait_for(start(private, member + "time.sleep(120)"), 1)
+    start(private, ANNOUNCE, "Private", "127.0.0.1")
+    start(other, ANNOUNCE, "Public", "")
+    own_list = start(private, BROWSE, "127.0.0.1")
+    wait_for(own_list, {"Private": ["127.0.0.1:6640"]})
+    asks_for_unicast = """
+import socket as s
+a = s.socket(type=s.SOCK_DGRAM)
+a.setsockopt(0, s.IP_MULTICAST_IF, s.inet_aton("10.66.0.2"))
+a.sendto(bytes(5) + b"\\1" + bytes(6) + b"\\6_sixes\\4_tcp\\5local\\0\\0\\x0c\\0\\1", ("224.0.0.251", 5353))
+print(1)
+"""
+    wait_for(start(other, asks_for_unicast), 1)
+    wait_for(start(other, BROWSE, ""), {"Public": ["10.66.0.2:6640"]})
+    wait_for(start(private, DIAL, "127.0.0.1", "10.66.0.2:6640"), "not local")
+    assert private.counted() == 0
+    assert own_list.empty()
+
+
+def test_blocked_multicast_is_told_from_an_empty_lan(lan, start):
+    deaf, mute, alone = lan.hosts(3)
+    deaf.firewall(incoming="udp dport 5353 drop")
+    mute.firewall(outgoing="udp dport 5353 drop")
+    lists = [start(host, BROWSE, "") for host in (deaf, mute, alone)]
+    assert [each.get(timeout=40) for each in lists[:2]] == [None, None]
+    wait_for(lists[2], {})
+
+
+def test_one_port_takes_ipv4_and_ipv6(lan, start):
+    host, guest = lan.hosts(2)
+    lan.plug(host, "fd66::1", "six")
+    lan.plug(guest, "fd66::2", "six")
+    addresses = ["10.66.0.1:6640", "[fd66::1]:6640"]
+    wait_for(start(host, ANNOUNCE, "Ana", ""), addresses)
+    for address, lines in [(address, start(guest, DIAL, "", address)) for address in addresses]:
+        wait_for(lines, [address])
