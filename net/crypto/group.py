@@ -2,7 +2,6 @@
 taken modulo `ORDER`, and travels as 32 little-endian bytes."""
 
 import functools
-import itertools
 import secrets
 from collections.abc import Iterable, Sequence, Sized
 
@@ -26,6 +25,8 @@ _BAD_POINT = "a point is not a canonical member of the group"
 def self_test() -> None:
     """Refuse a libsodium that takes a point plus the point of order 2 for a member of the group. With one,
     a tag would have two forms, and a seat could deny a card that it holds."""
+    if not (sodium.has_crypto_core_ed25519 and sodium.has_crypto_scalarmult_ed25519):
+        raise UnsafeLibrary("this libsodium is a minimal build; install PyNaCl from its wheel")
     advice = "this libsodium accepts points outside the group; install PyNaCl 1.6.2 or later"
     if sodium.crypto_core_ed25519_is_valid_point(_G_PLUS_ORDER_TWO):
         raise UnsafeLibrary(advice)
@@ -74,15 +75,16 @@ def invert(scalar: int) -> int:
 
 def hash_to_point(label: str, *parts: Part) -> Point:
     """Eight times the first hash that is a point of the curve. Its time varies: for public inputs only."""
-    for counter in itertools.count():
+    # Half of all hashes are points.
+    for counter in range(256):
         point = digest(label, *parts, counter)
         try:
             for _ in range(3):
                 point = add(point, point)
         except CryptoError:
             continue
-        break
-    return point
+        return point
+    raise UnsafeLibrary("this libsodium cannot add points; install PyNaCl from its wheel")
 
 
 def multiply(scalar: int, point: Point) -> Point:

@@ -24,6 +24,30 @@ def mixed(point):
     return group.add(point, ORDER_TWO)
 
 
+BAD_POINTS = {
+    "identity": group.IDENTITY,
+    "identity with a sign": group.IDENTITY[:-1] + b"\x80",
+    "order two": ORDER_TWO,
+    "order four": bytes(32),
+    "order eight": ORDER_EIGHT,
+    "mixed order": mixed(G),
+    "non-canonical": NON_CANONICAL,
+    "off the curve": (2).to_bytes(32, "little"),
+    "empty": b"",
+    "short": G[:-1],
+    "long": G + b"\0",
+}
+
+BAD_SCALARS = {
+    "zero": bytes(32),
+    "the order": group.ORDER.to_bytes(32, "little"),
+    "top bit": (2**255 + 1).to_bytes(32, "little"),
+    "empty": b"",
+    "short": b"\1" * 31,
+    "long": b"\1" + bytes(32),
+}
+
+
 def key_of(secret):
     return group.read_scalar(secret.key)
 
