@@ -1,0 +1,84 @@
+"""The real OpenSSH client and server, kept from the user's own keys, agent and settings."""
+
+import contextlib
+import getpass
+import os
+import socket
+import subprocess
+import time
+from pathlib import Path
+
+from tests.support.namespaces import require, tool
+
+
+def eventually(condition, timeout=60):
+    deadline = time.monotonic() + timeout
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.05)
+    return result
+
+
+def new_key(path):
+    require(tool("ssh-keygen"), "the OpenSSH client")
+    subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", path], check=True)
+    return path
+
+
+def client_options(folder, port, key=None):
+    """For ssh, scp and sftp alike."""
+    require(tool("ssh"), "the OpenSSH client")
+    options = {
+        "Port": port,
+        "IdentityFile": key or "none",
+        "IdentitiesOnly": "yes",
+        "IdentityAgent": "none",
+        "UserKnownHostsFile": folder / "known_hosts",
+        "GlobalKnownHostsFile": os.devnull,
+        "StrictHostKeyChecking": "accept-new",
+    }
+    return ["-F", os.devnull, *(f"-o{name}={value}" for name, value in options.items())]
+
+
+def processes_with(variable):
+    """The environments of the live processes that have one beginning with `variable`, by process id."""
+    require(Path("/proc/self/environ").exists(), "/proc, to look for stray processes")
+    found = {}
+    for path in Path("/proc").glob("[0-9]*/environ"):
+        with contextlib.suppress(OSError):
+            entries = os.fsdecode(path.read_bytes()).split("\0")
+            if any(entry.startswith(variable) for entry in entries):
+                found[int(path.parent.name)] = dict(entry.partition("=")[::2] for entry in entries if entry)
+    return found
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@contextlib.contextmanager
+def sshd(folder):
+    """Starts the system's sshd on loopback, and gives the ssh command that logs in to it, less the host."""
+    require(tool("sshd") and os.geteuid() == 0, "sshd, and root to start it")
+    Path("/run/sshd").mkdir(exist_ok=True)
+    port, key = free_port(), new_key(folder / "login_key")
+    options = {
+        "ListenAddress": f"127.0.0.1:{port}",
+        "HostKey": new_key(folder / "sshd_key"),
+        "AuthorizedKeysFile": f"{key}.pub",
+        "AuthenticationMethods": "publickey",
+        "PidFile": folder / "sshd.pid",
+        "StrictModes": "no",
+        "SetEnv": f"HOME={folder}",
+    }
+    settings = [f"-o{name}={value}" for name, value in options.items()]
+    with subprocess.Popen(
+        [tool("sshd"), "-D", "-f", os.devnull, "-E", folder / "sshd.log", *settings]
+    ) as server:
+        try:
+            eventually(lambda: (folder / "sshd.pid").exists() or server.poll() is not None)
+            assert server.poll() is None, (folder / "sshd.log").read_text()
+            yield ["ssh", *client_options(folder, port, key), "-l", getpass.getuser()]
+        finally:
+            server.terminate()
