@@ -118,6 +118,10 @@ def _record(shape: Any) -> _Reader:
     def read_record(plain: Any) -> Any:
         if len(_exactly(list, plain)) != len(tag) + len(readers) or plain[: len(tag)] != tag:
             raise Malformed(f"the wrong fields for {shape.__name__}")
-        return shape(*(read(item) for read, item in zip(readers, plain[len(tag) :], strict=True)))
+        fields = [read(item) for read, item in zip(readers, plain[len(tag) :], strict=True)]
+        try:
+            return shape(*fields)
+        except ValueError as error:
+            raise Malformed(str(error)) from error
 
     return read_record

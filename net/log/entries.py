@@ -1,0 +1,75 @@
+"""An entry of the log: a body that names the entry before it, signed over its exact bytes."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from net.crypto.hashing import digest
+from net.crypto.identity import Identity, signed_by
+from net.log.wire import Bytes32, Count, Schema, Signature, Within, encode
+
+MAX_PEERS = 8
+MAX_BODY = 16_384
+"""Room for a 48-card shuffle with its proof, the largest entry."""
+
+NOTHING = bytes(32)
+"""Stands for a hash where there is no earlier entry to name."""
+
+PeerNumber = Annotated[int, Within(0, MAX_PEERS - 1)]
+
+
+@dataclass(frozen=True)
+class Body:
+    table: Bytes32
+    index: Count
+    prev: Bytes32
+    author: PeerNumber
+    last: Bytes32
+    """The author's own previous entry, or the one that let it in. An honest peer names each only once."""
+    content: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Signed:
+    """An entry as it is sent and stored."""
+
+    body: Annotated[bytes, Within(1, MAX_BODY)]
+    signature: Signature
+
+
+_BODY: Schema[Body] = Schema(Body)
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A signed entry with its header read. The content stays in the body, so the log is held only once."""
+
+    signed: Signed
+    id: bytes
+    table: bytes
+    index: int
+    prev: bytes
+    author: int
+    last: bytes
+
+    @classmethod
+    def read(cls, signed: Signed) -> "Entry":
+        body = _BODY.decode(signed.body)
+        return cls(
+            signed, digest("entry", signed.body), body.table, body.index, body.prev, body.author, body.last
+        )
+
+    @classmethod
+    def sign(cls, identity: Identity, body: Body) -> "Entry":
+        data = encode(body)
+        return cls.read(Signed(data, identity.sign("entry signature", data)))
+
+    @property
+    def content(self) -> bytes:
+        return _BODY.decode(self.signed.body).content
+
+    @property
+    def starts_table(self) -> bool:
+        return self.last == NOTHING
+
+    def is_by(self, key: bytes) -> bool:
+        return signed_by(key, self.signed.signature, "entry signature", self.signed.body)

@@ -1,0 +1,90 @@
+"""The journal: an append-only file, private to its owner and open in one process at a time."""
+
+import contextlib
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import BinaryIO
+
+from filelock import FileLock, Timeout
+
+from net.log.files import write_whole
+from net.log.frames import BadFile, CutShort, Damaged, first_line, pack, read_frames
+
+JOURNAL_VERSION = 1
+LOCK_WAIT = 0.5
+"""Seconds. Listing the unfinished games holds each lock for an instant."""
+
+
+class InUse(Exception):
+    """Another process has the journal open."""
+
+
+class Journal:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._lock = _lock_for(path)
+        self._file: BinaryIO | None = None
+        try:
+            self._lock.acquire(timeout=LOCK_WAIT)
+        except Timeout:
+            raise InUse from None
+
+    def create(self, frames: Iterable[bytes]) -> None:
+        write_whole(self.path, [first_line("journal", JOURNAL_VERSION), *map(pack, frames)])
+        self._file = self.path.open("ab", buffering=0)
+
+    def load(self) -> list[bytes]:
+        """Read every whole frame, and cut off a torn one: what was never whole on disk was never sent."""
+        frames, end = [], 0
+        with self.path.open("rb") as file:
+            try:
+                for frame in read_frames(file, "journal", JOURNAL_VERSION):
+                    frames.append(frame)
+                    end = file.tell()
+            except CutShort:
+                pass
+            except Damaged:
+                # After a power cut some file systems show the unwritten end of a file as zeros.
+                file.seek(-1, os.SEEK_CUR)
+                if any(file.read()):
+                    raise
+        if not frames:
+            raise BadFile("the journal is empty")
+        os.truncate(self.path, end)
+        self._file = self.path.open("ab", buffering=0)
+        return frames
+
+    def append(self, frames: Iterable[bytes], *, sync: bool) -> None:
+        """With `sync`, returns only once everything so far is on disk."""
+        assert self._file is not None
+        data = memoryview(b"".join(map(pack, frames)))
+        while data:
+            data = data[self._file.write(data) :]
+        if sync:
+            os.fsync(self._file.fileno())
+
+    def close(self) -> None:
+        if self._file is not None:
+            self._file.close()
+        self._lock.release()
+
+    def delete(self) -> None:
+        if self._file is not None:
+            self._file.close()
+        self.path.unlink(missing_ok=True)
+        self.close()
+        with contextlib.suppress(OSError):
+            os.unlink(self._lock.lock_file)
+
+
+def in_use(path: Path) -> bool:
+    try:
+        with _lock_for(path).acquire(timeout=0):
+            return False
+    except Timeout:
+        return True
+
+
+def _lock_for(path: Path) -> FileLock:
+    return FileLock(path.with_suffix(".lock"), mode=0o600, thread_local=False)

@@ -1,0 +1,204 @@
+"""Spreads entries and notes over whatever links are up, and catches up those who lack some."""
+
+from collections import deque
+from dataclasses import dataclass, field, replace
+from typing import Generic
+
+from net.crypto.errors import Refused
+from net.crypto.identity import Identity, signed_by
+from net.log.entries import Entry
+from net.log.evidence import Double
+from net.log.wire import Malformed, encode
+from net.session.allowance import Allowance
+from net.session.chain import Finding
+from net.session.game import G
+from net.session.intake import Intake
+from net.session.messages import (
+    MAX_BATCH,
+    MAX_MARKS,
+    NOTE_CONTENT,
+    Aside,
+    Doubled,
+    Entries,
+    Have,
+    Message,
+    Note,
+    Presence,
+)
+from net.session.roll import Roll
+
+MAX_WATCHERS = 16
+BATCH_BYTES = 48_000
+"""Of entry bodies in one message, which has to fit in one Noise message."""
+MEMBER_RATE, WATCHER_RATE, ASIDE_RATE = (500, 2000), (10, 20), (1, 8)
+"""Messages a second, and at once. What is over is dropped, and catching up repairs the loss."""
+
+
+@dataclass
+class Link:
+    peer: int | None
+    """None for a watcher."""
+    allowance: Allowance
+    head: bytes | None = None
+
+
+@dataclass
+class _Asides:
+    allowance: Allowance = field(default_factory=lambda: Allowance(*ASIDE_RATE))
+    serials: deque[int] = field(default_factory=lambda: deque([-1], maxlen=32))
+
+
+class Gossip(Generic[G]):
+    def __init__(self, intake: Intake[G], roll: Roll, identity: Identity, sitting: int) -> None:
+        self.outbox: list[tuple[bytes, Message]] = []
+        self.asides: list[tuple[int, bytes]] = []
+        self.rebukes: dict[int, str] = {}
+        """Peers that sent what no honest one would, without signing it. Only this peer can be sure."""
+        self.links: dict[bytes, Link] = {}
+        self._intake, self._chain, self._roll, self._identity = intake, intake.chain, roll, identity
+        self._peers = {member.key: peer for peer, member in enumerate(self._chain.ledger.members)}
+        self._asides = [_Asides() for _ in self._peers]
+        self._serial = sitting << 32
+        self._head_at_beat = b""
+
+    @property
+    def linked(self) -> tuple[int, ...]:
+        return tuple(sorted(link.peer for link in self.links.values() if link.peer is not None))
+
+    def link_up(self, key: bytes) -> None:
+        if key in self._peers and key != self._identity.key:
+            self.links.setdefault(key, Link(self._peers[key], Allowance(*MEMBER_RATE)))
+            self._ask(key, marks=MAX_MARKS)
+
+    def link_down(self, key: bytes) -> None:
+        self.links.pop(key, None)
+
+    def admit(self, key: bytes) -> bool:
+        """Whether this link may follow the game, taking it in as a watcher if there is room."""
+        watchers = sum(link.peer is None for link in self.links.values())
+        if key not in self.links and key not in self._peers and watchers < MAX_WATCHERS:
+            self.links[key] = Link(None, Allowance(*WATCHER_RATE))
+        return key in self.links
+
+    def introduce(self, key: bytes) -> None:
+        self.outbox.append((key, Entries(self._chain.id, (self._chain.entries[0].signed,))))
+
+    def receive(self, key: bytes, message: Message, now: float) -> None:
+        if isinstance(message, Have):
+            self.admit(key)
+        link = self.links.get(key)
+        if link is None or not link.allowance.spend(now):
+            return
+        if isinstance(message, Have):
+            link.head = message.marks[0]
+            self._serve(key, message)
+        elif link.peer is not None and message.game == self._chain.id:
+            try:
+                self._take(key, message, now)
+            except (Refused, Malformed) as error:
+                self.rebukes.setdefault(link.peer, str(error))
+            self.spread(but=key)
+
+    def spread(self, but: bytes | None = None) -> None:
+        """Pass on what the intake has newly adopted or proved."""
+        for news in self._intake.fresh:
+            if isinstance(news, Entry):
+                self._pass_on(Entries(self._chain.id, (news.signed,)), news.author, but)
+            else:
+                self.show(news)
+        self._intake.fresh.clear()
+
+    def show(self, finding: Finding) -> None:
+        game, evidence = self._chain.id, finding.evidence
+        message = (
+            Doubled(game, evidence) if isinstance(evidence, Double) else Entries(game, evidence.trail[-1:])
+        )
+        self.outbox += [(key, message) for key in self.links]
+
+    def publish(self, content: Presence | Aside) -> None:
+        me = self._roll.me
+        assert me is not None
+        self._serial += 1
+        note = Note(self._chain.id, me, self._serial, encode(content), b"")
+        signature = self._identity.sign("note", note.game, note.author, note.serial, note.content)
+        self._pass_on(replace(note, signature=signature), me, None)
+
+    def beat(self) -> None:
+        """Tell each link how far we are. If that has not changed, we may be on a fork, so say more."""
+        head = self._chain.ledger.head
+        for key in self.links:
+            self._ask(key, marks=MAX_MARKS if head == self._head_at_beat else 1)
+        self._head_at_beat = head
+
+    def _take(self, key: bytes, message: Entries | Doubled | Note, now: float) -> None:
+        match message:
+            case Entries():
+                head = self._chain.ledger.head
+                for signed in message.entries:
+                    self._intake.take(signed)
+                if message.more and head != self._chain.ledger.head:
+                    self._ask(key, marks=1)
+            case Doubled():
+                self._intake.take_double(message.double)
+            case Note():
+                self._take_note(key, message, now)
+
+    def _take_note(self, key: bytes, note: Note, now: float) -> None:
+        members = self._chain.ledger.members
+        parts = note.game, note.author, note.serial, note.content
+        if note.author >= len(members) or not signed_by(
+            members[note.author].key, note.signature, "note", *parts
+        ):
+            raise Refused("the note is not signed by a peer of this game")
+        if note.author == self._roll.me:
+            return
+        content = NOTE_CONTENT.decode(note.content)
+        if isinstance(content, Presence):
+            if note.serial <= self._roll.serials[note.author]:
+                return
+            self._roll.hear(note.author, note.serial, content, now)
+        else:
+            seen = self._asides[note.author]
+            if (
+                note.serial in seen.serials
+                or note.serial < min(seen.serials)
+                or not seen.allowance.spend(now)
+            ):
+                return
+            seen.serials.append(note.serial)
+            self.asides.append((note.author, content.data))
+        self._pass_on(note, note.author, key)
+
+    def _pass_on(self, message: Message, author: int, but: bytes | None) -> None:
+        """Send to every link that the author does not say it reaches itself."""
+        presence = self._roll.latest.get(author)
+        reached = (author, *presence.links) if presence else (author,)
+        self.outbox += [
+            (key, message) for key, link in self.links.items() if key != but and link.peer not in reached
+        ]
+
+    def _ask(self, key: bytes, marks: int) -> None:
+        """Name the last dozen entries, then ever fewer of the earlier ones."""
+        entries, ids, back = self._chain.entries, list[bytes](), 1
+        while back <= len(entries) and len(ids) < marks:
+            ids.append(entries[-back].id)
+            back += 1 if back < 12 else back // 2
+        self.outbox.append((key, Have(self._chain.id, tuple(ids))))
+
+    def _serve(self, key: bytes, have: Have) -> None:
+        chain = self._chain
+        if have.game != chain.id:
+            self.introduce(key)
+            return
+        common = next((index for index in map(chain.index_of, have.marks) if index is not None), None)
+        if common is None:
+            return
+        batch, size = [], 0
+        for entry in chain.entries[common + 1 : common + 1 + MAX_BATCH]:
+            size += len(entry.signed.body)
+            if size > BATCH_BYTES:
+                break
+            batch.append(entry.signed)
+        if batch:
+            more = common + 1 + len(batch) < len(chain.entries)
+            self.outbox.append((key, Entries(chain.id, tuple(batch), more)))

@@ -1,0 +1,221 @@
+"""One peer's part in a game: it writes every entry that the session itself calls for, and says when the
+game may move. Messages and the time go in; messages and items for the journal come out."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Generic
+
+from net.crypto.identity import Identity
+from net.log.entries import Entry
+from net.session.ballot import Ballot
+from net.session.chain import Chain
+from net.session.contents import Accept, Ack, Act, Carry, Content, Drop, Nod, Open, Return
+from net.session.game import G, Phase
+from net.session.gossip import Gossip
+from net.session.intake import Intake
+from net.session.ledger import Ledger
+from net.session.messages import Presence, Timeout
+from net.session.roll import Roll
+from net.session.vigil import Stall, Standing, Vigil
+
+LONGEST_LINGER, WATCHER_LINGER = 30.0, 5.0
+"""Seconds that a finished peer stays for a peer, or a watcher, that may still lack the last entries."""
+
+
+class Session(Generic[G]):
+    """The caller must journal `intake.unwritten` before it sends `gossip.outbox`, with a sync if `signed`."""
+
+    def __init__(
+        self,
+        chain: Chain[G],
+        identity: Identity,
+        *,
+        nonce: bytes,
+        sitting: int,
+        addresses: tuple[str, ...],
+        shares: Callable[[G, int], tuple[bytes, ...]],
+        now: float,
+    ) -> None:
+        """`sitting` must grow with each restart. `shares` gives our part of a dropped peer's keys."""
+        keys = [member.key for member in chain.ledger.members]
+        self.me = keys.index(identity.key) if identity.key in keys else None
+        self.chain = chain
+        self.roll = Roll(len(keys), self.me, chain.ledger.grace, now)
+        self.intake = Intake(chain)
+        self.gossip = Gossip(self.intake, self.roll, identity, sitting)
+        self.vigil = Vigil(chain, self.roll, now)
+        self.ballot = Ballot(self.intake, self.roll, self.vigil)
+        self.standing: Standing[G] = Standing()
+        self.signed = False
+        self.again: bytes | None = None
+        self.next_beat = now
+        self._identity, self._nonce, self._addresses, self._shares = identity, nonce, addresses, shares
+        self._published: Presence | None = None
+        self._timed_out: deque[bytes] = deque(maxlen=8)
+
+    @property
+    def my_turn(self) -> bool:
+        """The game may `act` now."""
+        ledger = self.chain.ledger
+        return ledger.acting and ledger.due == self.me and not self.standing.hold
+
+    @property
+    def firm_length(self) -> int:
+        """How much of the log no drop can roll back. A drop needs our time-out, so we always know."""
+        ledger = self.chain.ledger
+        if not self._timed_out or (ledger.follower == self.me and not self.standing.hold):
+            return ledger.length
+        start = self.chain.before_run(ledger.length, ledger.author)
+        for entry in self.chain.entries[start:]:
+            after = self.chain.state_at(entry.id)
+            if (
+                entry.prev in self._timed_out
+                and after
+                and after.dropping is None
+                and after.table == entry.table
+            ):
+                return entry.index
+        return ledger.length
+
+    def parted(self, now: float) -> bool:
+        """The game is over, and nobody who is still around needs anything more from us."""
+        ledger = self.chain.ledger
+        if ledger.due is not None:
+            return False
+        waited = now - self.vigil.since
+        if self.me is None or waited >= min(ledger.grace, LONGEST_LINGER):
+            return True
+        for peer in set(range(len(ledger.members))) - {self.me}:
+            presence = self.roll.latest.get(peer)
+            excused = self.vigil.gone(peer) or (peer not in ledger.active and self.roll.silent(peer, now))
+            if not excused and (presence is None or presence.finished != ledger.head):
+                return False
+        watchers = [link for link in self.gossip.links.values() if link.peer is None]
+        return waited >= WATCHER_LINGER or all(link.head == ledger.head for link in watchers)
+
+    def tick(self, now: float) -> None:
+        """Call after any input, and by `next_beat`."""
+        self._look(now)
+        while self._do_duty(now):
+            self._look(now)
+        beat = now >= self.next_beat
+        if beat:
+            self.next_beat = now + self.roll.beat
+            self.gossip.beat()
+            for finding in self.chain.findings:
+                if finding.peer in self.chain.ledger.active and now > self.vigil.since + self.roll.beat:
+                    self.gossip.show(finding)
+        if self.me is not None:
+            presence = self._presence(self.me)
+            if beat or presence != self._published:
+                self._published = presence
+                self.gossip.publish(presence)
+
+    def act(self, move: bytes, now: float) -> None:
+        assert self.my_turn
+        self._write(self.chain.ledger, Act(move))
+        self.tick(now)
+
+    def carry_on(self, now: float) -> None:
+        if self.standing.stall and self.me in self.chain.ledger.active:
+            self.ballot.cast(self.standing.stall, now)
+
+    def rejoin(self) -> None:
+        if self.standing.stall and (offer := self.ballot.to_rejoin()):
+            self.intake.adopt(*offer)
+            self.next_beat = 0.0
+
+    def leave(self) -> None:
+        if self.me is not None:
+            self.gossip.publish(replace(self._presence(self.me), leaving=True))
+
+    def _look(self, now: float) -> None:
+        self.gossip.spread()
+        self.standing = self.vigil.look(now)
+        self.ballot.lapse(self.standing.stall)
+
+    def _do_duty(self, now: float) -> bool:
+        """Write or follow one entry that needs nobody's choice. Says whether there was one."""
+        ledger, standing = self.chain.ledger, self.standing
+        if standing.stall and self._settle_stall(standing.stall, now):
+            return True
+        if self.me not in ledger.active:
+            return False
+        if standing.accuse and standing.accuse.decider == self.me and (drop := self._drop(standing.accuse)):
+            self._write(standing.accuse, drop)
+            return True
+        if ledger.due != self.me or ledger.acting or standing.hold:
+            return False
+        self._write(ledger, self._routine(ledger))
+        return True
+
+    def _routine(self, ledger: Ledger[G]) -> Content:
+        if ledger.dropping is not None:
+            return Ack(self._shares(ledger.game, ledger.dropping))
+        if ledger.waiting:
+            return Accept(self._nonce)
+        if ledger.game.phase is Phase.ROUND:
+            return Nod()
+        unwelcome = self.vigil.cheats | set(ledger.active)
+        return Open(
+            tuple(
+                Return(peer, presence.request)
+                for peer, presence in sorted(self.roll.latest.items())
+                if peer not in unwelcome
+                and presence.request
+                and not self.vigil.missing(peer, self.vigil.since)
+                and ledger.is_request(peer, presence.request)
+            )
+        )
+
+    def _drop(self, state: Ledger[G]) -> Drop | None:
+        timeouts = []
+        for witness in state.witnesses:
+            presence = self.roll.latest.get(witness)
+            timeout = self._timeout(state) if witness == self.me else presence.timeout if presence else None
+            if (
+                timeout is None
+                or timeout.head != state.head
+                or not state.is_timeout(witness, timeout.signature)
+            ):
+                return None
+            timeouts.append(timeout.signature)
+        return Drop(tuple(timeouts))
+
+    def _settle_stall(self, stall: Stall, now: float) -> bool:
+        playing = self.me in self.chain.ledger.active
+        if offer := self.ballot.to_accept(stall, now) if playing else self.ballot.to_rejoin():
+            self.intake.adopt(*offer)
+            self.next_beat = now
+            return True
+        anchor = self.chain.state_at(stall.anchor)
+        if anchor and (stay := self.ballot.to_propose(stall, now)):
+            self._write(anchor, Carry(stay))
+            return True
+        return False
+
+    def _write(self, before: Ledger[G], content: Content) -> None:
+        assert self.me is not None
+        entry = Entry.sign(self._identity, before.next_body(self.me, content))
+        self.intake.adopt(entry, before.apply(entry, own=True))
+        self.signed = True
+
+    def _timeout(self, state: Ledger[G]) -> Timeout:
+        if state.head not in self._timed_out:
+            self._timed_out.append(state.head)
+        return Timeout(state.head, self._identity.sign("timeout", state.head))
+
+    def _presence(self, me: int) -> Presence:
+        ledger, accuse = self.chain.ledger, self.standing.accuse
+        playing = me in ledger.active
+        return Presence(
+            table=ledger.table,
+            addresses=self._addresses,
+            links=self.gossip.linked,
+            timeout=self._timeout(accuse) if accuse and playing else None,
+            request=None if playing else self._identity.sign("return", ledger.last[me]),
+            carry=self.ballot.vote,
+            finished=ledger.head if ledger.due is None else None,
+            again=self.again,
+        )
