@@ -3,6 +3,8 @@
 import pytest
 from hypothesis import settings
 
+from tests.support.players import Players
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
@@ -12,3 +14,9 @@ def private_home(tmp_path, monkeypatch):
     monkeypatch.setenv("SIXES_BIND", "127.0.0.1")
     monkeypatch.setenv("SIXES_HOME", str(tmp_path / "home"))
     monkeypatch.delenv("SIXES_PASSWORD", raising=False)
+
+
+@pytest.fixture
+def players():
+    with Players() as started:
+        yield started

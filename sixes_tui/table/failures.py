@@ -36,3 +36,7 @@ class Failure(Exception):
         super().__init__(f"{trouble}: {detail}" if detail else str(trouble))
         self.trouble = trouble
         self.detail = detail
+
+
+def system_reason(path: object, error: OSError) -> str:
+    return f"{path}: {error.strerror or type(error).__name__}"

@@ -71,5 +71,16 @@ class ShowDoor:
 
 
 Intent = (
-    Play | Ready | AskHint | Say | SetPace | CarryOn | Rejoin | Rematch | Start | Remove | Configure | ShowDoor
+    Play
+    | Ready
+    | AskHint
+    | Say
+    | SetPace
+    | CarryOn
+    | Rejoin
+    | Rematch
+    | Start
+    | Remove
+    | Configure
+    | ShowDoor
 )

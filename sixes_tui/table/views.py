@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from sixes_tui.bots import LEVELS
 from sixes_tui.rules import Card, Game, Rules
 from sixes_tui.table.failures import Failure
 
@@ -15,6 +16,14 @@ class Options:
     turn_clock: int = 45
     hints: bool = True
     bots: str = "normal"
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.grace <= 86_400:
+            raise ValueError("the grace time is from 1 second to a day")
+        if not 0 <= self.turn_clock <= 86_400:
+            raise ValueError("the turn clock is from 0 seconds to a day")
+        if self.bots not in LEVELS:
+            raise ValueError("there is no such level of bot")
 
 
 @dataclass(frozen=True)

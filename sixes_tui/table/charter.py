@@ -1,0 +1,70 @@
+"""What the first entry fixes about a game of Sixes: the rules, the options and who sits where."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated
+
+from net.crypto.errors import Refused
+from net.deck.escrow import check_box_key
+from net.log.entries import MAX_PEERS
+from net.log.wire import Malformed, Schema, Within, encode
+from net.session.contents import Found, Member
+from sixes_tui.rules import Rules
+from sixes_tui.table.text import MAX_NAME, distinct_name
+from sixes_tui.table.views import Options
+
+Name = Annotated[str, Within(0, MAX_NAME)]
+
+
+@dataclass(frozen=True)
+class Charter:
+    rules: Rules
+    options: Options
+    people: Annotated[tuple[Name, ...], Within(1, MAX_PEERS)]
+    """By peer."""
+
+    @classmethod
+    def read(cls, found: Found) -> "Charter":
+        try:
+            charter = _CHARTER.decode(found.terms)
+        except Malformed as error:
+            raise Refused(f"the table's terms are malformed: {error}") from error
+        if not len(found.members) == len(charter.people) <= charter.rules.players:
+            raise Refused("the peers, their names and the seats do not match")
+        if charter.options.grace != found.grace:
+            raise Refused("the table has two different grace times")
+        for member in found.members:
+            check_box_key(member.box_key)
+        return charter
+
+    def found(self, members: tuple[Member, ...]) -> Found:
+        return Found(members, self.options.grace, encode(self))
+
+    def seat_of(self, peer: int) -> int:
+        """People sit in playing order from seat 0, so the pen and the turn go round the same way."""
+        return self.rules.seats_from(0)[peer]
+
+    def owner_of(self, seat: int) -> int | None:
+        peer = self.rules.seats_from(0).index(seat)
+        return peer if peer < len(self.people) else None
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """By seat, safe to show and all different, whatever the host wrote."""
+        bots = range(1, self.rules.players - len(self.people) + 1)
+        names: list[str] = []
+        for wanted in (*self.people, *(f"Bot {number}" for number in bots)):
+            names.append(distinct_name(wanted, names))
+        return tuple(name for _, name in sorted(zip(self.rules.seats_from(0), names, strict=True)))
+
+    def runners(self, active: tuple[int, ...]) -> tuple[int, ...]:
+        """By seat, the peer that holds its hand. Bots go round the active peers, so nobody picks them."""
+        runners = [0] * self.rules.players
+        bots = 0
+        for peer, seat in enumerate(self.rules.seats_from(0)):
+            runners[seat] = peer if peer in active else active[bots % len(active)]
+            bots += peer not in active
+        return tuple(runners)
+
+
+_CHARTER: Schema[Charter] = Schema(Charter)

@@ -1,0 +1,82 @@
+"""What a journal holds besides the log, and how a game comes back out of one."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from net.log.entries import PeerNumber, Signed
+from net.log.evidence import Logged
+from net.log.frames import BadFile
+from net.log.record import Item
+from net.log.wire import Bytes32, Count, Schema
+from net.session.chain import Chain
+from net.session.messages import Addresses
+from sixes_tui.table.match import Match
+
+
+@dataclass(frozen=True)
+class Ticket:
+    """The first frame: all that it takes to claim the seat."""
+
+    TAG: ClassVar = "ticket"
+    secret: Bytes32 = field(repr=False)
+    nonce: Bytes32 = field(repr=False)
+    name: str
+    """As the person gave it, before any number was added."""
+    joined: tuple[str, ...] = ()
+    """The addresses that were typed to join."""
+    port: Count = 0
+    """Where this peer listened; 0 in a solo game."""
+    loopback: str | None = None
+    """What it was bound to, if that was a loopback address."""
+    password: str | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True)
+class Sat:
+    """One for each time that the game is opened."""
+
+    TAG: ClassVar = "sat"
+
+
+@dataclass(frozen=True)
+class Whereabouts:
+    TAG: ClassVar = "whereabouts"
+    peer: PeerNumber
+    addresses: Addresses
+
+
+Kept = Ticket | Sat | Whereabouts | Item
+KEPT: Schema[Kept] = Schema(Kept)
+
+
+@dataclass
+class Saved:
+    chain: Chain[Match]
+    sittings: int = 0
+    book: dict[int, tuple[str, ...]] = field(default_factory=dict)
+
+
+def read_head(frames: Iterable[bytes]) -> tuple[Ticket, Signed]:
+    """Takes just two frames."""
+    match [KEPT.decode(frame) for _, frame in zip(range(2), frames, strict=False)]:
+        case [Ticket() as ticket, Logged(first)]:
+            return ticket, first
+    raise BadFile("the journal does not begin with a seat and a first entry")
+
+
+def restore(frames: list[bytes]) -> tuple[Ticket, Saved]:
+    """Checks every signature and proof again. Raises `BadFile`, `Malformed` or `Refused`."""
+    ticket, first = read_head(frames)
+    saved = Saved(Chain(first, Match.begin))
+    for kept in map(KEPT.decode, frames[2:]):
+        match kept:
+            case Ticket():
+                raise BadFile("the journal holds two seats")
+            case Sat():
+                saved.sittings += 1
+            case Whereabouts():
+                saved.book[kept.peer] = kept.addresses
+            case _:
+                saved.chain.restore(kept, rollback=True)
+    return ticket, saved

@@ -1,0 +1,105 @@
+"""Checks a record offline, with the code that checks a live game."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from net.crypto.errors import Refused
+from net.log.entries import Entry
+from net.log.evidence import Logged
+from net.log.frames import BadFile, CutShort
+from net.log.record import Item, read_record
+from net.log.wire import Malformed
+from net.session.chain import Chain
+from sixes_tui.table.code import in_words
+from sixes_tui.table.failures import Failure, Trouble, system_reason
+from sixes_tui.table.library import check_library
+from sixes_tui.table.match import Match
+
+
+@dataclass(frozen=True)
+class Fault:
+    entry: int
+    seat: int | None
+    """None when the file is damaged, which is no seat's doing."""
+    reason: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """All but `fault` describes the record as far as it is sound."""
+
+    fault: Fault | None
+    finished: bool = False
+    entries: int = 0
+    rounds: int = 0
+    head: str = ""
+    code: str | None = None
+    names: tuple[str, ...] = ()
+    chips: tuple[int, ...] = ()
+    winners: tuple[int, ...] = ()
+    evidence: tuple[Fault, ...] = ()
+    """Cheating that the table caught, and kept out of the game."""
+
+    @property
+    def sound(self) -> bool:
+        return self.fault is None
+
+
+def verify(path: Path, each: Callable[[Match], None] = lambda match: None) -> Verdict:
+    """`each` is given the state after every item of the record."""
+    check_library()
+    chain: Chain[Match] | None = None
+    item: Item | None = None
+    fault, whole = None, True
+    try:
+        with path.open("rb") as file:
+            for item in read_record(file):
+                chain = _take(chain, item)
+                each(chain.ledger.game)
+    except OSError as error:
+        raise Failure(Trouble.BAD_FILE, system_reason(path, error)) from error
+    except CutShort:
+        whole = False
+    except (BadFile, Malformed) as error:
+        fault = Fault(chain.ledger.length if chain else 0, None, str(error))
+    except Refused as refusal:
+        fault = Fault(chain.ledger.length if chain else 0, _signer(chain, item), str(refusal))
+    if chain is None:
+        return Verdict(fault)
+    ledger, match = chain.ledger, chain.ledger.game
+    if ledger.due is None and not whole:
+        fault = Fault(ledger.length, None, "there are bytes after the last entry")
+    return Verdict(
+        fault=fault,
+        finished=ledger.due is None,
+        entries=ledger.length,
+        rounds=len(match.results),
+        head=ledger.head.hex(),
+        code=in_words(ledger.code) if ledger.code else None,
+        names=match.charter.names,
+        chips=match.game.chips,
+        winners=match.game.winners if ledger.due is None else (),
+        evidence=tuple(Fault(f.index, match.charter.seat_of(f.peer), f.reason) for f in chain.findings),
+    )
+
+
+def _take(chain: Chain[Match] | None, item: Item) -> Chain[Match]:
+    if chain is None:
+        if not isinstance(item, Logged):
+            raise BadFile("the record does not begin with an entry")
+        return Chain(item.entry, Match.begin)
+    if chain.ledger.due is None and not isinstance(item, Logged):
+        raise BadFile("there is evidence after the last entry")
+    chain.restore(item, rollback=False)
+    return chain
+
+
+def _signer(chain: Chain[Match] | None, item: Item | None) -> int | None:
+    """The seat to blame for a refused entry: none, unless it really signed that entry for this place."""
+    if chain is None or not isinstance(item, Logged) or Entry.read(item.entry).prev != chain.ledger.head:
+        return None
+    try:
+        return chain.ledger.game.charter.seat_of(chain.authentic(item.entry).author)
+    except Refused:
+        return None
