@@ -55,7 +55,7 @@ def asked_language(arguments: Sequence[str]) -> str | None:
 
 
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
-    parser = build_parser()
+    parser = _guest_parser() if list(arguments[:1]) == ["guest"] else build_parser()
     args, unknown = parser.parse_known_args(
         ["--password" if word.startswith("--password=") else word for word in arguments],
         argparse.Namespace(),
@@ -115,10 +115,15 @@ def build_parser() -> argparse.ArgumentParser:
     add = command("completion", _("print a completion script for your shell"))
     add("shell", choices=("bash", "zsh", "fish", "tcsh"))
 
-    guest = commands.add_parser("guest")  # With no help it is not listed: only the SSH door runs it.
-    guest.add_argument("--name", default="")
-    guest.add_argument("address")
-    _output_flags(guest)
+    return parser
+
+
+def _guest_parser() -> argparse.ArgumentParser:
+    """Only the SSH door runs this command, so neither the help nor completion shows it."""
+    parser = _Parser(prog="sixes guest")
+    parser.add_argument("command")
+    parser.add_argument("--name")
+    parser.add_argument("address")
     return parser
 
 

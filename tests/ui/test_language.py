@@ -89,7 +89,8 @@ def test_the_ssh_door_says_everything_in_spanish_too():
 def test_the_check_notices_each_kind_of_gap(tmp_path):
     catalogue = tmp_path / "test.po"
     catalogue.write_text(
-        'msgid "good {a}"\nmsgstr "bien {a}"\n\nmsgid "empty"\nmsgstr ""\n\nmsgid "hi {a}"\nmsgstr "hola {b}"\n\n'
+        'msgid "good {a}"\nmsgstr "bien {a}"\n\nmsgid "empty"\nmsgstr ""\n\n'
+        'msgid "hi {a}"\nmsgstr "hola {b}"\n\n'
         'msgid "cat"\nmsgid_plural "cats"\nmsgstr[0] "gato"\n'
     )
     source = '_("good {a}"); N_("empty"); _("hi {a}"); language._("absent"); ngettext("cat", "cats", n)'

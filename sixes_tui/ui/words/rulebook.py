@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from sixes_tui.rules import BAD_RULES, BadRules, Rules
-from sixes_tui.rules.game import ROUND_POINTS
+from sixes_tui.rules.payout import ROUND_POINTS
 from sixes_tui.table.views import Options
 from sixes_tui.ui.language import N_, _, ngettext
 from sixes_tui.ui.words.cards import rank_name, the_card

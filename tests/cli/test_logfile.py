@@ -1,0 +1,43 @@
+import subprocess
+import sys
+
+from tests.support.piped import run
+from tests.support.terminal import environment
+
+NOISY = """
+import logging, pathlib, sys, warnings
+from sixes_tui.cli.logfile import start_log
+start_log(pathlib.Path(sys.argv[1]) if sys.argv[1:] else None, "test")
+logging.getLogger("net.links").warning("to 192.168.1.20:6640, [fd00::1]:1, 192.168.1.20 and 127.0.0.1")
+logging.getLogger("sixes_tui.table").debug("in %s", pathlib.Path.home() / "games")
+logging.getLogger("asyncssh").error("another library")
+warnings.warn("a warning")
+try:
+    raise ValueError("sec" + "ret")
+except ValueError:
+    logging.getLogger("sixes_tui").exception("it failed")
+"""
+
+
+def noisy(*arguments):
+    command = [sys.executable, "-c", NOISY, *arguments]
+    return subprocess.run(command, capture_output=True, check=True, env=environment(HOME="/home/begona"))
+
+
+def test_without_a_log_nothing_is_printed():
+    assert noisy().stderr == b""
+
+
+def test_the_log_holds_our_records_and_nothing_private(tmp_path):
+    log = tmp_path / "log"
+    assert noisy(log).stderr == b""
+    text = log.read_text()
+    assert "to address-1:6640, [address-2]:1, address-1 and 127.0.0.1" in text
+    assert "in ~/games" in text and "ValueError" in text
+    assert not any(word in text for word in ("begona", "secret", "another library", "a warning"))
+    assert log.stat().st_mode & 0o077 == 0
+
+
+def test_a_log_that_cannot_be_written_is_an_error(tmp_path):
+    done = run("rules", "--log", tmp_path / "absent" / "log")
+    assert done.returncode == 1 and "absent/log: No such file" in done.stderr

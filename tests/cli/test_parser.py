@@ -1,0 +1,117 @@
+"""Flags and exit codes. No table is opened here."""
+
+import json
+import shutil
+import subprocess
+
+import pytest
+
+from sixes_tui import __version__
+from sixes_tui.cli import main
+from sixes_tui.ui.language import set_language
+from tests.support.piped import run
+
+
+@pytest.fixture(autouse=True)
+def in_this_process(monkeypatch):
+    monkeypatch.setattr("sixes_tui.cli.stop_on_signals", lambda: None)
+    monkeypatch.setattr("sixes_tui.cli.start_log", lambda *_: None)
+    monkeypatch.setenv("LC_ALL", "C.UTF-8")
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.delenv("LANGUAGE", raising=False)
+    yield
+    set_language("en")
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("dance", "invalid choice"),
+        ("--json", "needs a command"),
+        ("play --json --plain", "not both"),
+        ("play --jso", "not understood: --jso"),
+        ("play --players 2", "3 to 8 seats"),
+        ("host --chips 0", "1 to 999"),
+        ("rules --cards 52", "40 or 48"),
+        ("rules --rounds 0", "limit on rounds"),
+        ("play --rules cinquillo --chips 10", "no chips"),
+        ("arena --rules cinquillo --ante", "no chips"),
+        ("arena --bots easy,easy", "3 to 8 seats"),
+        ("play --chips 1 --ante --sudden-death", "the ante would end"),
+        ("play --auto clever", "invalid choice"),
+        ("play --pace nan", "from 0 to 10"),
+        ("play --name \x1b", "visible character"),
+        ("host --port 70000", "0 to 65535"),
+        ("host --grace 0", "1 to 3600"),
+        ("host --start-at 6", "5 seats"),
+        ("host --port 7000 --ssh 7000", "other than"),
+        ("host --password hunter2", "takes no value"),
+        ("join --password=hunter2", "takes no value"),
+        ("join somewhere --watch --auto easy", "no seat"),
+        ("verify", "FILE"),
+        ("--lang es play --players 9", "de 3 a 8 asientos"),
+    ],
+)
+def test_wrong_usage_exits_with_2_and_the_reason(line, reason, capsys):
+    with pytest.raises(SystemExit) as exit:
+        main(line.split())
+    out, err = capsys.readouterr()
+    assert (exit.value.code, out) == (2, "")
+    assert reason in err and "hunter2" not in err
+
+
+@pytest.mark.parametrize(
+    ("flags", "expected"),
+    [
+        (
+            "--players 8 --chips 15 --cards 48 --rounds 3",
+            {"players": 8, "chips": 15, "cards": 48, "rounds": 3},
+        ),
+        ("--anticlockwise --ante", {"anticlockwise": True, "ante": True, "sudden_death": False}),
+        ("--sudden-death --pay-for-cards", {"sudden_death": True, "pay_for_cards": True, "ante": False}),
+        ("--rules Cinquillo --players 5", {"players": 5, "opener": 5, "target": 30, "anticlockwise": True}),
+    ],
+)
+def test_each_flag_reaches_the_rules(flags, expected, capsys):
+    assert main(["--json", "rules", *flags.split()]) == 0
+    assert expected.items() <= json.loads(capsys.readouterr().out)["rules"].items()
+
+
+def test_the_language_comes_from_the_flag_then_the_settings_then_the_locale(tmp_path, monkeypatch, capsys):
+    def spanish(*flags):
+        assert main(["rules", *flags]) == 0
+        return "El objetivo" in capsys.readouterr().out
+
+    assert not spanish() and spanish("--lang=es")
+    monkeypatch.setenv("LC_ALL", "es_ES.UTF-8")
+    assert spanish() and not spanish("--lang", "en") and not spanish("--json")
+    (tmp_path / "home").mkdir()
+    (tmp_path / "home" / "settings.toml").write_text('language = "en"')
+    assert not spanish() and spanish("--lang", "es")
+
+
+def test_the_version_is_shown(capsys):
+    with pytest.raises(SystemExit) as exit:
+        main(["--version"])
+    assert (exit.value.code, capsys.readouterr().out) == (0, f"sixes {__version__}\n")
+
+
+@pytest.mark.parametrize("arguments", [("rules", "--lang", "es"), ("host", "--help", "--lang", "es")])
+def test_a_locale_without_utf8_gets_ascii(arguments):
+    done = run(*arguments, env={"LC_ALL": "C"})
+    assert (done.returncode, done.stderr) == (0, "")
+    assert done.stdout.isascii() and "ultima ficha" in " ".join(done.stdout.split())
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="bash is not installed")
+@pytest.mark.parametrize(
+    ("typed", "offered"), [("''", "resume"), ("host --st", "--start-at"), ("play --auto ''", "hard")]
+)
+def test_bash_completes_commands_flags_and_values(typed, offered, capsys):
+    assert main(["completion", "bash"]) == 0
+    press_tab = (
+        f'COMP_WORDS=(sixes {typed}); COMP_CWORD={len(typed.split())}; _shtab_sixes; echo "${{COMPREPLY[@]}}"'
+    )
+    script = capsys.readouterr().out + press_tab
+    found = subprocess.run(["bash"], input=script, capture_output=True, text=True).stdout.split()
+    assert offered in found and "guest" not in found

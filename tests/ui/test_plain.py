@@ -1,0 +1,121 @@
+"""`--plain` with real processes: at a dumb terminal, and through pipes."""
+
+import re
+
+import pytest
+
+from sixes_tui.rules import Rules
+from sixes_tui.table.views import LobbyView, Options
+from sixes_tui.ui.language import set_language
+from sixes_tui.ui.plain.vocabulary import read_change, read_command
+from tests.support.piped import Piped, run
+from tests.support.terminal import CTRL_D, Terminal, sixes
+
+SHORT = ("--rounds", 1, "--players", 3, "--pace", 0)
+
+
+def test_a_dumb_terminal_gets_a_whole_game_and_a_rematch_without_one_escape_code():
+    with Terminal(sixes("play", *SHORT), env={"TERM": "dumb"}, size=(200, 24)) as terminal:
+
+        def answer(line, expected):
+            mark = len(terminal.output)
+            terminal.send(line + "\n")
+            return terminal.wait_for(lambda _: re.search(expected, terminal.output[mark:].decode()))
+
+        terminal.wait_for("Your turn. 1: ")
+        answer("help", "hint: a good card")
+        answer("players", r"cards, 10 chips|cards, 9 chips")
+        answer("trust", "3 shuffles")
+        answer("99", "no such choice")
+        answer("banana", "neither a card nor a command")
+        advised = answer("hint", r"Play (the [^.]+)\. ")[1]
+        latest = answer(advised, rf"(?s)You play {advised}.*(Your turn\. 1|Type rematch)")
+        while latest[1] != "Type rematch":
+            latest = answer("1", r"(Your turn\. 1|Type rematch)")
+        assert re.search(rb"Standings: .* chips", terminal.output)
+        answer("rematch", r"(?s)The game begins.*Your turn\. 1")
+        answer(CTRL_D, "sixes resume")
+        assert terminal.wait_exit() == 0
+        assert terminal.output.isascii() and b"\x1b" not in terminal.output and b"\a" in terminal.output
+
+
+def test_the_lobby_chat_and_a_pause():
+    with Piped("host", "--plain", "--port", 0, "--name", "Ana", "--grace", 1, *SHORT) as host:
+        joining = ("join", host.line("Friends join with:").split()[-1], "--plain")
+        with Piped(*joining, "--name", "Cy") as unwanted:
+            host.line("Ana and Cy")
+            host.send("remove cy")
+            assert unwanted.process.wait(60) == 1 and b"removed you" in unwanted.process.stderr.read()
+        with Piped(*joining, "--name", "Ben", "--lang", "es") as guest:
+            guest.send("empezar", "decir hola")
+            guest.line("Solo el anfitrión")
+            host.line("Ben says: hola")
+            host.send("set players 9", "set chips 15", "mute ben")
+            host.line("3 to 8 seats")
+            host.line("Chat from ben is hidden")
+            guest.line("15 fichas por cabeza")
+            guest.send("decir unheard")
+            guest.line("Ben dice: unheard")
+            host.send("start")
+            assert host.line("table code").split()[4] == guest.line("código de la mesa").split()[6]
+            guest.line("Tu mano:")
+        while "Your turn" in host.line("Your turn", "Type carry on"):
+            host.send("1")
+        host.send("carry on")
+        host.line("Ben forfeits")
+        while "Your turn" in host.line("Your turn", "Type rematch"):
+            host.send("1")
+        host.send("quit")
+        assert host.finish() == 0 and not any("unheard" in line for line in host.seen)
+
+
+def test_ssh_without_a_terminal_is_told_of_ssh_t_and_can_still_play():
+    done = run("play", *SHORT, typed="1\n" * 14, env={"SSH_CONNECTION": "here", "TERM": None})
+    assert done.stderr == "" and "\x1b" not in done.stdout
+    assert "ssh -t" in done.stdout and "Standings" in done.stdout and done.returncode == 0
+
+
+def test_input_that_ends_too_soon_is_an_error():
+    done = run("play", *SHORT)
+    assert done.returncode == 1 and "standard input has ended" in done.stdout
+
+
+def test_the_menu_reaches_settings_rules_a_game_and_back_to_it():
+    settings, rules, play, resume = "7\n2\n2\n", "5\n", "1\nhand\nquit\n", "4\n1\nquit\n"
+    done = run("--plain", typed=resume[:2] + settings + rules + play + resume + "0\n")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "There is no unfinished game." in done.stdout and "Whoever holds the 6 of oros" in done.stdout
+    first, *_, last = re.findall(r"Your turn\. 1: .*", done.stdout)
+    assert first == last
+
+
+@pytest.mark.parametrize(
+    ("line", "read"),
+    [
+        ("HELP", ("help", "")),
+        ("?", ("help", "")),
+        ("/say  good luck", ("say", "good luck")),
+        ("Carry On", ("carry on", "")),
+        ("seguir", ("carry on", "")),
+        ("h", ("hint", "")),
+        ("h 6", (None, "h 6")),
+        ("♥", (None, "♥")),
+        ("山", (None, "山")),
+    ],
+)
+def test_commands_are_told_from_cards(line, read):
+    set_language("es")
+    try:
+        assert read_command(line) == read
+    finally:
+        set_language("en")
+
+
+def test_the_host_sets_rules_by_the_names_of_the_flags():
+    lobby = LobbyView(("A", "B", "C", "D"), 0, Rules(rounds=3), Options(), ())
+    assert read_change("pay-for-cards on", lobby).rules == Rules(rounds=3, pay_for_cards=True)
+    assert read_change("rounds 0", lobby).rules == Rules()
+    assert read_change("rules cinquillo", lobby).rules.target == 30
+    assert read_change("hints off", lobby).options == Options(hints=False)
+    assert "more people" in read_change("players 3", lobby)
+    assert "You can set" in read_change("chips many", lobby)
