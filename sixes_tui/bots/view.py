@@ -9,7 +9,7 @@ from sixes_tui.rules import Card, Game
 
 @dataclass(frozen=True, slots=True)
 class SeatView:
-    """What a person in the seat sees. `history` is this round's moves: a seat and its card, None for a pass."""
+    """What a person in the seat sees. `history` is this round's moves as (seat, card or None)."""
 
     game: Game
     seat: int

@@ -1,18 +1,146 @@
-"""`sixes arena`: bots against bots on the bare rules."""
+"""`sixes arena`: bots against bots on the bare rules, with a progress bar and a table of results."""
+
+from __future__ import annotations
 
 import argparse
+import json
+import shutil
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
+from sixes_tui.bots import LEVELS
+from sixes_tui.cli.context import UsageError
 from sixes_tui.rules import Rules
+from sixes_tui.ui.console import Console
+from sixes_tui.ui.language import _
+from sixes_tui.ui.look import Look, is_dumb
+
+if TYPE_CHECKING:
+    from sixes_tui.bots.standings import Share, Standings
+
+MAX_GAMES = 10**9  # days of play, even for the quickest bots
+MAX_JOBS = 256  # each is a process
+REDRAW = 0.1  # seconds
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--bots", metavar="A,B,...", help="one bot a seat: easy, normal, hard or module:Class"
+    add = parser.add_argument
+    add(
+        "--bots",
+        metavar="A,B,...",
+        help=_(
+            "a bot for each seat: easy, normal, hard or module:Class (default: one hard, the rest normal)"
+        ),
     )
-    parser.add_argument("--games", type=int, default=1000, metavar="N")
-    parser.add_argument("--seed", type=int, default=1, metavar="N")
-    parser.add_argument("--jobs", type=int, metavar="N")
+    add("--games", type=int, default=200, metavar="N", help=_("how many games to play (default 200)"))
+    add("--seed", type=int, default=1, metavar="N", help=_("the same seed gives the same games (default 1)"))
+    add("--jobs", type=int, metavar="N", help=_("how many processes to use (default: one for each core)"))
 
 
 def run(args: argparse.Namespace, rules: Rules) -> int:
-    raise NotImplementedError
+    # Every command builds the parser, and only this one should wait for multiprocessing to load.
+    from sixes_tui.bots.arena import Contest, cores, run_contest
+    from sixes_tui.bots.match import BotFailed
+
+    names = _lineup(args.bots, rules.players)
+    for flag, value, most in (("--games", args.games, MAX_GAMES), ("--jobs", args.jobs, MAX_JOBS)):
+        if value is not None and not 1 <= value <= most:
+            raise UsageError(_("{flag} must be from 1 to {most}.").format(flag=flag, most=most))
+    console = Console(ascii=Look.detect(ascii=args.ascii).ascii)
+    try:
+        with _progress_bar(args.games, wanted=not args.json and not args.plain) as progress:
+            standings = run_contest(
+                Contest(rules, names, args.games, args.seed), args.jobs or cores(), progress
+            )
+    except BotFailed as failure:
+        if args.json:
+            console.say(json.dumps({"event": "error", "message": str(failure)}))
+        else:
+            print(f"sixes arena: {failure}", file=sys.stderr)
+        return 1
+    console.say(*[_as_json(names, args.seed, standings)] if args.json else _as_table(names, standings))
+    return 0
+
+
+def _lineup(text: str | None, seats: int) -> list[str]:
+    if text is None:
+        return ["hard"] + ["normal"] * (seats - 1)
+    names = [name.strip() if ":" in name else name.strip().lower() for name in text.split(",")]
+    for name in names:
+        if name not in LEVELS and ":" not in name.strip(":"):
+            advice = _("There is no bot “{name}”. Write easy, normal, hard or module:Class.")
+            raise UsageError(advice.format(name=name))
+    if len(names) != seats:
+        advice = _("--bots names {bots}, but the table has {seats} seats.")
+        raise UsageError(advice.format(bots=len(names), seats=seats))
+    return names
+
+
+@contextmanager
+def _progress_bar(games: int, *, wanted: bool) -> Iterator[Callable[[int], None] | None]:
+    """One line on standard error, if that is a terminal, wiped at the end."""
+    if not wanted or is_dumb() or sys.stderr is None or not sys.stderr.isatty():
+        yield None
+        return
+    width = min(shutil.get_terminal_size().columns - 1, 72)
+    start, drawn = time.monotonic(), -REDRAW
+
+    def draw(done: int) -> None:
+        nonlocal drawn
+        spent = time.monotonic() - start
+        if spent - drawn >= REDRAW:
+            drawn = spent
+            minutes, seconds = divmod(round(spent * (games - done) / max(done, 1)), 60)
+            count = f" {done:{len(str(games))}}/{games} " + (f"{minutes:3}:{seconds:02}" if done else " " * 6)
+            room = max(0, width - len(count) - 2)
+            print(f"\r[{'#' * (room * done // games):.<{room}}]{count}", end="", file=sys.stderr, flush=True)
+
+    try:
+        draw(0)
+        yield draw
+    finally:
+        print("\r" + " " * width + "\r", end="", file=sys.stderr, flush=True)
+
+
+def _as_json(names: Sequence[str], seed: int, standings: Standings) -> str:
+    return json.dumps(
+        {
+            "bots": names,
+            "seed": seed,
+            "games": standings.games,
+            "rounds": standings.rounds,
+            "turns": standings.turns,
+            "passes": standings.passes,
+            "leader_wins": standings.leader_wins,
+            "round_wins": [round(share.wins) for share in standings.round_wins],
+            "game_wins": [share.wins for share in standings.game_wins],
+            "round_intervals": [share.interval for share in standings.round_wins],
+            "game_intervals": [share.interval for share in standings.game_wins],
+        }
+    )
+
+
+def _as_table(names: Sequence[str], standings: Standings) -> list[str]:
+    rows = [(_("bot"), _("games won"), _("rounds won"))]
+    rows += zip(names, map(_percent, standings.game_wins), map(_percent, standings.round_wins), strict=True)
+    first, second = (max(len(row[column]) for row in rows) for column in (0, 1))
+    totals = _("Games: {games}. Rounds: {rounds}. A round has {turns:.2f} turns and {passes:.2f} passes.")
+    return [
+        *(f"{name:{first}}   {games:{second}}   {rounds}" for name, games, rounds in rows),
+        "",
+        _("In brackets, the 95% interval. An even share is {par:.1f}%.").format(par=100 / len(names)),
+        totals.format(
+            games=standings.games,
+            rounds=standings.rounds,
+            turns=standings.turns / standings.rounds,
+            passes=standings.passes / standings.rounds,
+        ),
+    ]
+
+
+def _percent(share: Share) -> str:
+    low, high = share.interval
+    return f"{share.rate:6.1%} ({100 * low:.1f}-{100 * high:.1f})"

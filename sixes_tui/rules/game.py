@@ -10,9 +10,8 @@ from functools import cache, cached_property
 
 from sixes_tui.rules.cards import Card
 from sixes_tui.rules.house import Rules
+from sixes_tui.rules.payout import broke_at, ends_game, pay_out, richest
 
-# What the winner of a round scores in a game for points, beside one for each card left.
-ROUND_POINTS = 5
 # What leaving a round costs, so that it is no way out of a bad hand.
 FORFEIT = 3
 
@@ -54,8 +53,7 @@ class Game:
     @property
     def winners(self) -> tuple[int, ...]:
         """The seats level on the most chips, once the game is over."""
-        most = max(self.chips)
-        return tuple(seat for seat, chips in enumerate(self.chips) if chips == most) if self.over else ()
+        return richest(self.chips) if self.over else ()
 
     @cached_property
     def playable(self) -> tuple[Card, ...]:
@@ -86,7 +84,7 @@ class Game:
         if not rules.ante:
             return game
         # A seat can only be short of the ante after a void round.
-        return game._pay([int(chips > _broke_at(rules)) for chips in self.chips])
+        return game._pay([int(chips > broke_at(rules)) for chips in self.chips])
 
     def play(self, seat: int, card: Card) -> Game:
         """Lay a card. A seat's last card ends the round and pays out at once."""
@@ -167,19 +165,20 @@ class Game:
         rules = self.rules
         if winner is None:
             return replace(self, turn=None, round_over=True, over=True)
-        game = self._pay(list(map(min, self.counts, self.chips))) if rules.pay_for_cards else self
-        if rules.target is None:
-            chips, won = list(game.chips), game.pot
-            chips[winner] += won
-            over = min(chips) <= _broke_at(rules)
-        else:
-            chips = [points - left for points, left in zip(self.chips, self.counts, strict=True)]
-            won = ROUND_POINTS + sum(self.counts)
-            chips[winner] += won
-            over = max(chips) >= rules.target
-        over = over or self.round == rules.rounds
+        chips = tuple(pay_out(rules, self.chips, self.pot, self.counts, winner))
+        paid = self.paid
+        if rules.pay_for_cards:
+            paid = tuple(p + max(0, old - new) for p, old, new in zip(paid, self.chips, chips, strict=True))
         return replace(
-            game, chips=tuple(chips), pot=0, turn=None, round_over=True, winner=winner, won=won, over=over
+            self,
+            chips=chips,
+            paid=paid,
+            pot=0,
+            turn=None,
+            round_over=True,
+            winner=winner,
+            won=chips[winner] - self.chips[winner],
+            over=ends_game(rules, chips, self.round),
         )
 
 
@@ -189,12 +188,6 @@ def stand_in(legal: Iterable[Card]) -> Card:
     if card is None:
         raise IllegalMove("there is no legal card: the seat must pass")
     return card
-
-
-def _broke_at(rules: Rules) -> int:
-    """With this few chips a seat cannot start another round. Under sudden death the ante would take
-    a last chip and end the game with the standings unchanged, so it ends without that deal."""
-    return int(rules.ante and rules.sudden_death)
 
 
 @cache

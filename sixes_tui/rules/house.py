@@ -23,7 +23,7 @@ BAD_RULES: Mapping[str, str] = MappingProxyType(
         "points-sudden-death": "a game for points has no chips to run out of, so no sudden death",
         "points-ante": "a game for points has no chips to pay an ante with",
         "points-pay-for-cards": "a game for points already scores the cards left, and has no chips to pay",
-        "ante-sudden-death": "with one chip each and sudden death, the ante would end the game before the deal",
+        "ante-sudden-death": "with one chip each and sudden death, the ante would end the game at once",
     }
 )
 

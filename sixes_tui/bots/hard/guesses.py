@@ -1,0 +1,175 @@
+"""Guesses at the hidden hands. Unseen cards are dealt at random, and a deal is kept only if every seat
+would have passed where it passed, and would have chosen as it did if it thinks like `normal`."""
+
+import random
+from dataclasses import dataclass
+
+from sixes_tui.bots.hard.lanes import Hand, Lanes, scores
+from sixes_tui.bots.layout import Layout, layout_of
+from sixes_tui.bots.view import SeatView
+
+WIDTH = 2048  # lanes that are played out
+SIFT = 8  # deals tried at a time for each lane
+ENOUGH = 1000  # kept deals at which trying stops
+TRIES = 3  # the most times to try, which bounds the time of a decision
+MIXES = 10  # passes over the unseen cards that count as a full shuffle
+REMIXES = 5  # and that part a deal from the one before
+# In one deal in 2**DOUBT a seat is excused its choices. When it plays unlike `normal`, those are all
+# that is left, and the bot stops reading anything into them.
+DOUBT = 7
+
+
+@dataclass
+class Deals:
+    """`hands` is by seat. Only the lanes in `kept` mean anything."""
+
+    hands: list[Hand]
+    kept: Lanes
+    width: int
+
+
+@dataclass
+class _Clues:
+    """What one seat has given away."""
+
+    lacks: set[int]  # cards that fitted when it passed
+    played: list[tuple[int, set[int]]]  # each card that it played, with the others that fitted then
+
+
+def guess_deals(view: SeatView, rng: random.Random) -> Deals:
+    layout = layout_of(view.game.rules)
+    seen = view.game.played.union(view.hand)
+    unseen = [place for place, card in enumerate(layout.deck) if card not in seen]
+    clues = _read_history(view, layout)
+    del clues[view.seat]
+    owners = _one_deal(unseen, view.game.counts, clues)
+
+    width = WIDTH
+    hands = {seat: [0] * len(layout.deck) for seat in clues}
+    for card, seat in owners.items():
+        hands[seat][card] = (1 << width) - 1
+    _shuffle(hands, unseen, clues, width, MIXES, rng)
+    while width < WIDTH * SIFT:
+        hands = {seat: [lanes << width | lanes for lanes in hand] for seat, hand in hands.items()}
+        width *= 2
+
+    deals = Deals([[0] * len(layout.deck) for _ in view.game.counts], 0, WIDTH)
+    for _ in range(TRIES):
+        _shuffle(hands, unseen, clues, width, REMIXES, rng)
+        good = (1 << width) - 1
+        for seat, hand in hands.items():
+            excused = good
+            for _ in range(DOUBT):
+                excused &= rng.getrandbits(width)
+            good = excused | _chosen_by_normal(layout, hand, clues[seat], good)
+        _keep(deals, hands, unseen, good)
+        if deals.kept.bit_count() >= ENOUGH:
+            break
+    for card in view.hand:
+        deals.hands[view.seat][layout.place[card]] = deals.kept
+    return deals
+
+
+def _read_history(view: SeatView, layout: Layout) -> dict[int, _Clues]:
+    clues = {seat: _Clues(set(), []) for seat in range(view.game.rules.players)}
+    # A view may come without its history. Part of one would mislead.
+    if {move for _, move in view.history if move} != view.game.played:
+        return clues
+    fits = set(layout.openers)
+    for turn, (seat, move) in enumerate(view.history):
+        if move is None:
+            clues[seat].lacks |= fits
+            continue
+        place = layout.place[move]
+        fits.discard(place)
+        clues[seat].played.append((place, set(fits) if turn else set()))  # the lead is no choice
+        fits.update(layout.opens[place])
+    return clues
+
+
+def _one_deal(unseen: list[int], counts: tuple[int, ...], clues: dict[int, _Clues]) -> dict[int, int]:
+    """An owner for each unseen card that agrees with the passes, found as a bipartite matching."""
+    hands: dict[int, list[int]] = {seat: [] for seat in clues}
+
+    def give(card: int, tried: set[int]) -> bool:
+        for seat, hand in hands.items():
+            if seat in tried or card in clues[seat].lacks:
+                continue
+            tried.add(seat)
+            if len(hand) < counts[seat]:
+                hand.append(card)
+                return True
+            for i, other in enumerate(hand):
+                if give(other, tried):
+                    hand[i] = card
+                    return True
+        return False
+
+    for card in unseen:
+        give(card, set())
+    return {card: seat for seat, hand in hands.items() for card in hand}
+
+
+def _shuffle(
+    hands: dict[int, Hand],
+    unseen: list[int],
+    clues: dict[int, _Clues],
+    width: int,
+    mixes: int,
+    rng: random.Random,
+) -> None:
+    """Pair the cards off and swap each pair's owners in half the lanes, unless a pass forbids it."""
+    barred = {card: [hands[seat] for seat in hands if card in clues[seat].lacks] for card in unseen}
+    for _ in range(mixes):
+        rng.shuffle(unseen)
+        for a, b in zip(unseen[::2], unseen[1::2], strict=False):
+            swap = rng.getrandbits(width)
+            for hand in barred[a]:
+                swap ^= swap & hand[b]
+            for hand in barred[b]:
+                swap ^= swap & hand[a]
+            for hand in hands.values():
+                change = (hand[a] ^ hand[b]) & swap
+                hand[a] ^= change
+                hand[b] ^= change
+
+
+def _chosen_by_normal(layout: Layout, hand: Hand, clues: _Clues, among: Lanes) -> Lanes:
+    """The lanes in which `normal` would have played the cards that this seat played."""
+    # A card's score depends only on cards that come after it, so the hand as dealt serves for every turn.
+    dealt = list(hand)
+    for card, _ in clues.played:
+        dealt[card] = among
+    known: dict[int, dict[int, Lanes]] = {}
+    wrong = 0
+    for chosen, others in clues.played:
+        rivals = [card for card in others if dealt[card]]
+        if not rivals:
+            continue
+        for card in (chosen, *rivals):
+            if card not in known:
+                known[card] = scores(layout, card, dealt, among & dealt[card])
+        ranking = [
+            (score, -card, lanes) for card in (chosen, *rivals) for score, lanes in known[card].items()
+        ]
+        ranking.sort(reverse=True)
+        beaten = 0
+        for _, card, lanes in ranking:
+            if -card == chosen:
+                wrong |= lanes & beaten
+            else:
+                beaten |= lanes
+    return among ^ wrong
+
+
+def _keep(deals: Deals, hands: dict[int, Hand], unseen: list[int], good: Lanes) -> None:
+    """Copy good deals into the lanes that are still empty."""
+    everywhere = (1 << deals.width) - 1
+    for shift in range(0, good.bit_length(), deals.width):
+        if taken := good >> shift & (everywhere ^ deals.kept):
+            deals.kept |= taken
+            source = taken << shift
+            for seat, hand in hands.items():
+                into = deals.hands[seat]
+                for card in unseen:
+                    into[card] |= (hand[card] & source) >> shift

@@ -1,0 +1,57 @@
+"""The rest of a round in every guessed deal at once, with each seat playing as `normal` does."""
+
+from collections.abc import Iterator
+
+from sixes_tui.bots.hard.guesses import Deals
+from sixes_tui.bots.hard.lanes import Hand, Lanes, Tally, scores
+from sixes_tui.bots.layout import layout_of
+from sixes_tui.bots.view import SeatView
+
+# How a round ended: how many more times each seat passed, then how many more turns there were.
+Ending = tuple[int, ...]
+
+
+class Playouts:
+    def __init__(self, view: SeatView, deals: Deals) -> None:
+        self._game, self._seat, self._deals = view.game, view.seat, deals
+        self._layout = layout_of(view.game.rules)
+        self._wishes = [self._rank(hand) for hand in deals.hands]
+
+    def _rank(self, hand: Hand) -> list[tuple[int, Lanes]]:
+        """A seat's cards in the order in which it wants to play them. The order differs from lane to lane,
+        so a card comes once for each of its scores, with the lanes in which it has that score."""
+        ranking = sorted(
+            (-score, card, lanes)
+            for card, held in enumerate(hand)
+            if held
+            for score, lanes in scores(self._layout, card, hand, held).items()
+        )
+        return [(card, lanes) for _, card, lanes in ranking]
+
+    def after(self, first: int) -> Iterator[Ending]:
+        """How the round ends in each lane if our seat plays this card now. An unused lane has no turns."""
+        game, rules, opens = self._game, self._game.rules, self._layout.opens
+        playing = self._deals.kept
+        fits = [0] * rules.cards
+        for playable in game.playable:
+            fits[self._layout.place[playable]] = playing
+        passes, plays = [Tally() for _ in game.counts], [Tally() for _ in game.counts]
+        turns = Tally()
+        seat, wishes = self._seat, [(first, playing)]
+        while playing:
+            turns.add_one(playing)
+            stuck = playing
+            for card, lanes in wishes:
+                if (fit := fits[card]) and (chosen := lanes & fit & stuck):
+                    stuck ^= chosen
+                    fits[card] = fit ^ chosen
+                    for behind in opens[card]:
+                        fits[behind] |= chosen
+            plays[seat].add_one(playing ^ stuck)
+            passes[seat].add_one(stuck)
+            playing ^= plays[seat].reached(game.counts[seat], playing)
+            if rules.sudden_death and game.chips[seat]:
+                playing ^= passes[seat].reached(game.chips[seat], stuck)
+            seat = rules.next_seat(seat)
+            wishes = self._wishes[seat]
+        return zip(*(tally.read(self._deals.width) for tally in (*passes, turns)), strict=True)

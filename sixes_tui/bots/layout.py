@@ -1,0 +1,34 @@
+"""The columns in numbers, for code that must be quick: a card is its place in the deck, and a set of
+cards is an integer with those bits set."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from sixes_tui.rules import Card, Rules
+
+
+class Layout:
+    def __init__(self, cards: int, opener: int) -> None:
+        self.deck = Rules(cards=cards).deck
+        self.place = {card: place for place, card in enumerate(self.deck)}
+        self.openers = tuple(place for place, card in enumerate(self.deck) if card.rank == opener)
+        # For each card, the cards that wait behind it, nearest first: one run, or two for an opener.
+        self.ways = tuple(self._ways(card, opener) for card in self.deck)
+        # For each card, those that fit once it is played.
+        self.opens = tuple(tuple(way[0] for way in ways) for ways in self.ways)
+
+    def bits(self, cards: Iterable[Card]) -> int:
+        return sum(1 << self.place[card] for card in cards)
+
+    def _ways(self, card: Card, opener: int) -> tuple[tuple[int, ...], ...]:
+        column = [other for other in self.deck if other.suit == card.suit]
+        down = [other for other in reversed(column) if other.rank < card.rank <= opener]
+        up = [other for other in column if other.rank > card.rank >= opener]
+        return tuple(tuple(self.place[other] for other in way) for way in (down, up) if way)
+
+
+_layout = cache(Layout)
+
+
+def layout_of(rules: Rules) -> Layout:
+    return _layout(rules.cards, rules.opener)
