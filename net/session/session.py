@@ -50,7 +50,8 @@ class Session(Generic[G]):
         self.signed = False
         self.again: bytes | None = None
         self.next_beat = now
-        self._identity, self._nonce, self._addresses, self._shares = identity, nonce, addresses, shares
+        self.addresses = addresses
+        self._identity, self._nonce, self._shares = identity, nonce, shares
         self._published: Presence | None = None
         self._timed_out: deque[bytes] = deque(maxlen=8)
 
@@ -211,7 +212,7 @@ class Session(Generic[G]):
         playing = me in ledger.active
         return Presence(
             table=ledger.table,
-            addresses=self._addresses,
+            addresses=self.addresses,
             links=self.gossip.linked,
             timeout=self._timeout(accuse) if accuse and playing else None,
             request=None if playing else self._identity.sign("return", ledger.last[me]),

@@ -39,6 +39,7 @@ def table_view(
         pause=_pause(session, now),
         benched=session.me is not None and session.me not in ledger.active,
         rematch=tuple(sorted(map(charter.seat_of, again))),
+        addresses=session.addresses,
     )
 
 

@@ -159,6 +159,8 @@ class TableView:
     """You were dropped, and get your seat back at the start of a round."""
     rematch: tuple[int, ...] = ()
     """Who has asked for a rematch."""
+    addresses: tuple[str, ...] = ()
+    """Where this peer listens."""
 
 
 View = Connecting | LobbyView | TableView | Failure

@@ -1,0 +1,161 @@
+"""Dishonest peers. Each plays honestly until its moment comes, lies, and then writes nothing more, though it
+stays at the table and passes on what it hears."""
+
+from dataclasses import replace
+
+from net.log.entries import Entry
+from net.log.wire import encode
+from net.session.contents import Ack, Act, Drop, Nod
+from net.session.messages import Entries
+from net.session.vigil import Standing
+from sixes_tui.table.moves import MOVE, Answers, Passes, Plays, Reveals
+
+
+def kind_of(content):
+    """An entry's tag, or for a move of the game the move's."""
+    return MOVE.decode(content.move).TAG if isinstance(content, Act) else content.TAG
+
+
+class Moment:
+    """What a lie has to work with: the state, and the honest entry that was about to be written."""
+
+    def __init__(self, world, node, before, content):
+        self.world, self.node, self.before, self.content = world, node, before, content
+        self.session = node.sitting.session
+        self.round = before.game.round
+        self.others = [other for other in world.nodes if other is not node and other.peer]
+
+    @property
+    def secret(self):
+        return self.node.sitting.hands.secret(self.round, self.round.seat)
+
+    @property
+    def hand(self):
+        return self.secret.hand(self.round.deal)
+
+    def sign(self, content, before=None):
+        content = Act(encode(content)) if not isinstance(content, Act | Ack | Drop | Nod) else content
+        body = (before or self.before).next_body(self.session.me, content)
+        return Entry.sign(self.node.peer.identity, body)
+
+    def send(self, entry, to=None):
+        data = encode(Entries(self.session.chain.id, (entry.signed,)))
+        for other in self.others if to is None else to:
+            self.world.send(self.node, other.peer.identity.key, data)
+
+    def say(self, content):
+        """Send an entry that the others will refuse."""
+        self.send(self.sign(content))
+
+    def play(self, move):
+        """Write a move that passes every public check, and go on playing."""
+        return Act(encode(move))
+
+
+class Liar:
+    def __init__(self, when, lie, skip=0):
+        """`when` is the kind of entry to lie in place of, or a function of the `Moment`. If `lie` returns a
+        content, that is written instead and play goes on."""
+        self._when, self._lie, self._skip = when, lie, skip
+        self.lied = False
+        self._session = None
+
+    def corrupt(self, world, node):
+        session = node.sitting and node.sitting.session
+        if not session or session is self._session:
+            return
+        self._session, write = session, session._write
+
+        def crooked_write(before, content):
+            moment = Moment(world, node, before, content)
+            if not self.lied and (
+                self._when(moment) if callable(self._when) else kind_of(content) == self._when
+            ):
+                self._skip -= 1
+                if self._skip < 0:
+                    self.lied, content = True, self._lie(moment)
+            if content is None:
+                session.vigil.look = lambda now: Standing(hold=True)
+            else:
+                write(before, content)
+
+        session._write = crooked_write
+
+
+class Accuser:
+    """Times out whoever is due, all the time, and as the decider drops them as soon as it can."""
+
+    def corrupt(self, world, node):
+        session = node.sitting and node.sitting.session
+        if session and "look" not in vars(session.vigil):
+            look, chain = session.vigil.look, session.chain
+
+            def accusing(now):
+                standing, ledger = look(now), chain.ledger
+                able = ledger.can_drop and ledger.due not in (None, session.me)
+                return replace(standing, accuse=ledger) if able else standing
+
+            session.vigil.look = accusing
+
+
+def stay_silent(moment):
+    return None
+
+
+def two_stories(moment):
+    """Two valid entries for one place, one to each half of the table. Fresh proof nonces tell them apart."""
+    state, hands = moment.round, moment.node.sitting.hands
+    move = MOVE.decode(moment.content.move)
+    if isinstance(move, Plays | Passes):
+        card = state.game.rules.deck[move.card] if isinstance(move, Plays) else None
+        twin = hands.turn(state, state.seat, card)
+    else:
+        twin = hands.routine(state, state.seat)
+    half = len(moment.others) // 2
+    moment.send(moment.sign(moment.content), moment.others[:half])
+    moment.send(moment.sign(twin), moment.others[half:])
+
+
+def drop_and_build(moment):
+    """As the decider: drop the due peer for one half, and build on its late entry for the other."""
+    half = len(moment.others) // 2
+    moment.send(moment.sign(moment.content), moment.others[:half])
+    chain, world = moment.session.chain, moment.world
+
+    def build_once_it_comes(tries):
+        ledger = chain.ledger
+        if moment.node.sitting and ledger.head != moment.before.head and ledger.due == moment.session.me:
+            state, hands = ledger.game.round, moment.node.sitting.hands
+            move = Nod()
+            if ledger.acting and state.stage == "playing":
+                move = hands.turn(
+                    state, state.seat, min(state.game.legal(hands.held(state, state.seat)), default=None)
+                )
+            elif ledger.acting:
+                move = hands.routine(state, state.seat)
+            moment.send(moment.sign(move, ledger), [other for other in moment.others[half:] if other.peer])
+        elif tries:
+            world.at(world.now + 1, lambda: build_once_it_comes(tries - 1))
+
+    build_once_it_comes(30)
+
+
+def drop_alone(moment):
+    """A drop of the next peer on nobody's time-out but its own, many times over."""
+    honest = moment.sign(moment.content)
+    after = moment.before.apply(honest)
+    moment.send(honest)
+    timeout = moment.node.peer.identity.sign("timeout", after.head)
+    moment.send(moment.sign(Drop((timeout,) * len(after.witnesses)), after))
+
+
+def garbled(moment):
+    moment.say(Act(b"\xc1"))
+
+
+def another_seed(moment):
+    moment.say(Reveals(bytes(32)) if moment.round.accused is None else Answers(bytes(32)))
+
+
+def bad_share(moment):
+    moment.say(Ack((b"\1" + bytes(31),) * max(1, len(moment.content.shares))))

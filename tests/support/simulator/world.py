@@ -1,0 +1,259 @@
+"""Real peers on a pretend network, disk and clock."""
+
+import hashlib
+import heapq
+import itertools
+import random
+import secrets
+from dataclasses import replace
+
+from sixes_tui.rules import Rules
+from sixes_tui.table.events import GameEnded
+from sixes_tui.table.failures import Failure
+from sixes_tui.table.peer import Peer
+from sixes_tui.table.saved import Ticket, restore
+from sixes_tui.table.views import Options
+
+SHORT_GAME = Rules(rounds=2)
+GRACE = 8
+
+
+class Node:
+    """One computer. `peer` is None while it is down."""
+
+    def __init__(self, number, auto):
+        self.number, self.auto = number, auto
+        self.address = f"192.0.2.{number + 1}:6640"
+        self.peer = None
+        self.disk, self.synced = [], 0
+        self.events = []
+        self.failure = None
+        self.liar = None
+        self.die_when = None
+        """Given each output; if it says yes, the node dies while it carries that output out."""
+        self.life = 0
+        self.alarm = None
+
+    @property
+    def sitting(self):
+        return self.peer and self.peer.sitting
+
+    @property
+    def ledger(self):
+        return self.sitting.chain.ledger
+
+    def all(self, kind):
+        return [event for event in self.events if isinstance(event, kind)]
+
+    @property
+    def ended(self):
+        return bool(self.all(GameEnded))
+
+
+class World:
+    def __init__(self, people=5, rules=SHORT_GAME, *, seed=0, auto="normal", pace=0.0, **options):
+        self.rng = random.Random(seed)
+        self.now = 0.0
+        self.delay, self.loss, self.duplication, self.reordering = 0.01, 0.0, 0.0, 0.0
+        self.cut = set()
+        """Pairs of node numbers that cannot reach each other."""
+        self.watch = lambda node, output: None
+        self.trace = hashlib.sha256()
+        self.pace = pace
+        self.nodes = []
+        self._queue, self._order = [], itertools.count()
+        self._links, self._in_order = {}, {}
+        host = self.add(auto)
+        host.peer.host(rules, Options(**{"grace": GRACE, **options}), start_at=people)
+        for _ in range(1, people):
+            self.join(auto)
+            self.run(lambda: len(host.peer.seated) == len(self.nodes))
+        self.poke(host)
+
+    def add(self, auto, joined=(), name=None):
+        node = Node(len(self.nodes), auto)
+        self.nodes.append(node)
+        ticket = Ticket(
+            secrets.token_bytes(32), secrets.token_bytes(32), name or f"P{node.number}", joined, 6640
+        )
+        self._boot(node, ticket)
+        return node
+
+    def join(self, auto="normal", *, watch=False, name=None):
+        node = self.add(auto, (self.nodes[0].address,), name)
+        node.peer.join(self.now, watch=watch)
+        self.poke(node)
+        return node
+
+    def at(self, when, action):
+        heapq.heappush(self._queue, (when, next(self._order), action))
+
+    def run(self, until, seconds=600):
+        """Fails if `until` has not come true within this much simulated time."""
+        assert self.run_for(seconds, until), f"stalled:\n{self.describe()}"
+
+    def run_for(self, seconds, until=lambda: False):
+        end = self.now + seconds
+        while not until():
+            if not self._queue or self._queue[0][0] > end:
+                self.now = end
+                return False
+            when, _, action = heapq.heappop(self._queue)
+            self.now = max(self.now, when)
+            action()
+        return True
+
+    def finish(self, nodes=None, seconds=600):
+        """Run until these nodes have ended the game, and return the ending that they must share."""
+        nodes = nodes or self.nodes
+        self.run(lambda: all(node.ended for node in nodes), seconds)
+        (ending,) = {node.all(GameEnded)[-1] for node in nodes}
+        return ending
+
+    def describe(self):
+        def line(node):
+            if not node.sitting:
+                return f"{node.number}: {node.failure or 'not seated'}"
+            ledger, session = node.ledger, node.sitting.session
+            return (
+                f"{node.number}: table {ledger.table[:2].hex()} length {ledger.length} active {ledger.active} "
+                f"due {ledger.due} {session.standing.stall and session.standing.stall.why} ended {node.ended}"
+            )
+
+        return "\n".join(map(line, self.nodes))
+
+    def intend(self, node, intent):
+        self.poke(node, lambda: node.peer.intend(intent, self.now))
+
+    def kill(self, node):
+        """As a power cut: what was not synced may be lost."""
+        if node.peer:
+            node.peer, node.alarm = None, None
+            node.life += 1
+            del node.disk[self.rng.randint(node.synced, len(node.disk)) :]
+            self.relink()
+
+    def leave(self, node):
+        if node.peer:
+            node.peer.leave()
+            self._carry_out(node, node.peer.drain())
+            node.synced = len(node.disk)
+            self.kill(node)
+
+    def restart(self, node, *, moved=False):
+        if node.peer is None and node.disk:
+            if moved:
+                node.address = f"198.51.100.{node.number * 16 + node.life % 16 + 1}:6640"
+            ticket, saved = restore(node.disk)
+            node.failure = None
+            self._boot(node, replace(ticket, port=6640))
+            node.peer.resume(saved, self.now)
+            self.poke(node)
+
+    def partition(self, *groups):
+        """Those in no group form one more. With no groups, the network heals."""
+        side = {number: place for place, group in enumerate(groups) for number in group}
+        pairs = itertools.combinations(range(len(self.nodes)), 2)
+        self.cut = {frozenset(pair) for pair in pairs if side.get(pair[0]) != side.get(pair[1])}
+        self.relink()
+
+    def only_through(self, hub):
+        pairs = itertools.combinations(range(len(self.nodes)), 2)
+        self.cut = {frozenset(pair) for pair in pairs if hub not in pair}
+        self.relink()
+
+    def poke(self, node, give=lambda: None):
+        """Give a node some input, let it step, and carry out what it asks for."""
+        peer = node.peer
+        if peer is None:
+            return
+        dials = peer.dials
+        try:
+            give()
+            if node.liar:
+                node.liar.corrupt(self, node)
+            peer.step(self.now)
+        except Failure as failure:
+            node.failure = failure
+            self.kill(node)
+            return
+        self._carry_out(node, peer.drain())
+        if node.peer is peer:
+            if peer.dials != dials or node.alarm is None:
+                self.relink()
+            self._set_alarm(node, max(peer.wake_at, self.now + 0.001))
+
+    def send(self, node, key, data):
+        other = self._links.get((node.number, key))
+        if other is None or self.rng.random() < self.loss:
+            return
+        sender, life = node.peer.identity.key, other.life
+
+        def deliver():
+            if other.life == life:
+                self.poke(other, lambda: other.peer.receive(sender, data, self.now))
+
+        self.trace.update(data)
+        for _ in range(1 + (self.rng.random() < self.duplication)):
+            when = self.now + self.rng.uniform(0.1, 1) * self.delay
+            if self.rng.random() >= self.reordering:
+                when = self._in_order[node, other] = max(when, self._in_order.get((node, other), 0))
+            self.at(when, deliver)
+
+    def relink(self):
+        """Links come up where one node dials another that it can reach, and go down where it no longer can."""
+        for node, other in itertools.permutations(self.nodes, 2):
+            reach = node.peer and other.peer and frozenset((node.number, other.number)) not in self.cut
+            known = [
+                key for (number, key), end in self._links.items() if number == node.number and end is other
+            ]
+            if known and not reach:
+                del self._links[node.number, known[0]]
+                self._soon(node, lambda peer, key=known[0]: peer.link_down(key), 0)
+            elif reach and (dialled := other.address in node.peer.dials) | (node.address in other.peer.dials):
+                key, address = other.peer.identity.key, other.address if dialled else None
+                if not known or (address and node.peer.links.get(key) != address):
+                    self._links[node.number, key] = other
+                    self._soon(
+                        node, lambda peer, key=key, address=address: peer.link_up(key, address, self.now), 0
+                    )
+
+    def _soon(self, node, call, seconds):
+        peer = node.peer
+        self.at(
+            self.now + seconds, lambda: peer and node.peer is peer and self.poke(node, lambda: call(peer))
+        )
+
+    def _boot(self, node, ticket):
+        rng = random.Random(self.rng.random())
+        node.peer = Peer(ticket, (node.address,), auto=node.auto, pace=self.pace, rng=rng)
+
+    def _set_alarm(self, node, when):
+        def ring():
+            if node.alarm == when:
+                node.alarm = float("inf")
+                self.poke(node)
+
+        if node.alarm is None or when < node.alarm:
+            node.alarm = when
+            if when < float("inf"):
+                self.at(when, ring)
+
+    def _carry_out(self, node, output):
+        dies = node.die_when and node.die_when(output)
+        if output.begins:
+            node.disk = []
+        node.disk += output.frames
+        if dies and not output.begins and self.rng.random() < 0.3:
+            output = replace(output, sync=False, sends=[], events=[])
+        elif dies:
+            output = replace(output, sends=output.sends[: self.rng.randint(0, len(output.sends))], events=[])
+        if output.sync or output.begins:
+            node.synced = len(node.disk)
+        node.events += output.events
+        self.watch(node, output)
+        for key, data in output.sends:
+            self.send(node, key, data)
+        if dies:
+            node.die_when = None
+            self.kill(node)
