@@ -1,1 +1,51 @@
 """The full-screen interface. Textual loads only when `run_app` is called."""
+
+import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+
+from sixes_tui.table.api import Launcher, Player
+from sixes_tui.ui.app.opening import Opening
+from sixes_tui.ui.look import Look, to_ascii
+from sixes_tui.ui.settings import SettingsFile
+
+__all__ = ["run_app"]
+
+_WITHOUT_TITLES = ("linux", "vt", "ansi", "cons", "wy")
+"""Terminals that would print a window title on the screen."""
+
+
+def run_app(
+    launch: Callable[[], Launcher],
+    *,
+    player: Player,
+    settings: SettingsFile,
+    look: Look,
+    opening: Opening,
+    guest: bool = False,
+) -> int:
+    """Run until the person leaves, and return the exit code. `launch` is called after the first paint.
+
+    A `guest` has the table and its help, and nothing that touches this machine's files or network.
+    """
+    from sixes_tui.ui.app.kit.shell import RESTORE_TITLE
+    from sixes_tui.ui.app.main import SixesApp
+    from sixes_tui.ui.words import failure_text
+
+    titles = not os.environ.get("TERM", "").startswith(_WITHOUT_TITLES)
+    app = SixesApp(
+        launch, player=player, settings=settings, look=look, opening=opening, guest=guest, titles=titles
+    )
+    try:
+        app.run()
+    finally:
+        for client in tuple(app.clients):
+            client.close(leaving=app.return_code == 0)
+    with suppress(OSError):  # The terminal may be what went away.
+        if titles and sys.stdout.isatty():
+            print(f"\x1b]2;\x1b\\{RESTORE_TITLE}", end="", flush=True)
+        if app.failure is not None:
+            message = "sixes: " + "\n".join(failure_text(app.failure))
+            print(to_ascii(message) if look.ascii else message, file=sys.stderr)
+    return 1 if app.return_code != 0 else 0

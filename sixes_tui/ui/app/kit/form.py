@@ -1,0 +1,233 @@
+"""A list of things to do or to change, for keys and mouse. Every menu, setting and question is one."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from textual import events
+from textual.geometry import Region
+
+from sixes_tui.ui.app.kit.canvas import Canvas
+from sixes_tui.ui.app.kit.picture import Picture
+from sixes_tui.ui.app.kit.text import Line, cells, cut, pad, width, wrap
+
+LABEL = 22
+
+
+@dataclass(frozen=True)
+class Action:
+    label: str
+    run: Callable[[], object]
+    note: str = ""
+    key: str = ""
+    help: str = ""
+
+
+@dataclass(frozen=True)
+class Choice:
+    label: str
+    value: Any
+    options: dict[Any, str]
+    set: Callable[[Any], object]
+    help: str = ""
+
+
+@dataclass(frozen=True)
+class Number:
+    label: str
+    value: int
+    values: range
+    set: Callable[[int], object]
+    help: str = ""
+    zero: str = "0"
+
+
+@dataclass(frozen=True)
+class Entry:
+    label: str
+    value: str
+    limit: int
+    set: Callable[[str], object]
+    help: str = ""
+    secret: bool = False
+
+
+@dataclass(frozen=True)
+class Text:
+    """A line that the cursor skips."""
+
+    line: Line = ()
+
+
+Row = Action | Choice | Number | Entry | Text
+
+
+class Form(Picture, can_focus=True):
+    """`rows` is asked again, with the width, for each drawing, so the form holds no values of its own."""
+
+    def __init__(
+        self,
+        rows: Callable[[int], Sequence[Row]],
+        submit: Callable[[], object] | None = None,
+        *,
+        help_lines: int = 0,
+    ) -> None:
+        super().__init__()
+        self._source = rows
+        self._submit = submit
+        self._help_lines = help_lines
+        self._top = 0
+        self._digits = ""
+        self.cursor = 0
+        self.problem = ""
+        """Shown in place of the help until the next key."""
+
+    def rows(self) -> Sequence[Row]:
+        rows = self._source(self.size.width or 80)
+        live = _live(rows)
+        if live and self.cursor not in live:
+            self.cursor = next((at for at in live if at > self.cursor), live[-1])
+        return rows
+
+    def draw(self, canvas: Canvas) -> None:
+        rows = self.rows()
+        room = max(canvas.height - self._help_lines, 1)
+        margin = min(2, (room - 1) // 2)
+        first = self.cursor < room and self.cursor == next(iter(_live(rows)), 0)
+        self._top = min(max(self._top, self.cursor + margin + 1 - room), self.cursor - margin)
+        self._top = 0 if first else max(0, min(self._top, len(rows) - room))
+        noted = [width(row.label) for row in rows if isinstance(row, Action) and row.note]
+        for y, row in enumerate(rows[self._top : self._top + room]):
+            self._draw_row(canvas, y, row, self._top + y, max(noted, default=0))
+        for y, arrow, shown in ((0, "↑", self._top), (room - 1, "↓", self._top + room < len(rows))):
+            if shown:
+                canvas.put(canvas.width - 1, y, arrow, "accent")
+        if self._help_lines and rows:
+            words = self.problem or getattr(rows[min(self.cursor, len(rows) - 1)], "help", "")
+            lines = wrap(words, canvas.width - 3, "bad" if self.problem else "muted")
+            top = min(len(rows), room) + (len(lines) < self._help_lines)
+            for y, line in enumerate(lines, top):
+                canvas.line(2, y, line)
+
+    def _draw_row(self, canvas: Canvas, y: int, row: Row, at: int, noted: int) -> None:
+        if isinstance(row, Text):
+            canvas.line(2, y, row.line)
+            return
+        here, room = at == self.cursor, canvas.width - 1
+
+        def role(usual: str) -> str:
+            return "cursor" if here else usual
+
+        canvas.put(0, y, pad("▸" if here else "", room), role(""))
+        canvas.spot(Region(0, y, room, 1), partial(self._click, at, 1), partial(self._hover, at))
+        if isinstance(row, Action):
+            end = room - (3 if row.key else 1)
+            canvas.put(2, y, cut(row.label, end - 2), role("strong"))
+            canvas.put(noted + 4, y, cut(row.note, end - noted - 4), role("muted"))
+            canvas.put(room - 2, y, row.key, role("accent"))
+            return
+        x = min(LABEL, room // 2) + 2
+        canvas.put(2, y, cut(row.label, x - 3), role(""))
+        if isinstance(row, Entry):
+            typed = "•" * len(row.value) if row.secret else row.value
+            end = canvas.put(x + 2, y, "".join(cells(typed)[-max(room - x - 4, 1) :]), role("strong"))
+            canvas.put(end, y, "_" if here else "" if typed else "–", role("muted"))
+            return
+        shown = row.options[row.value] if isinstance(row, Choice) else str(row.value or row.zero)
+        canvas.put(x, y, "‹", role("faint"))
+        end = canvas.put(x + 2, y, cut(shown, room - x - 4), role("strong"))
+        canvas.put(end + 1, y, "›", role("faint"))
+        canvas.spot(Region(x - 1, y, 3, 1), partial(self._click, at, -1), partial(self._hover, at))
+
+    def _hover(self, at: int) -> None:
+        if at != self.cursor and len(self.rows()) <= self.size.height - self._help_lines:
+            self._go(at)
+
+    def _go(self, at: int) -> None:
+        self.cursor, self._digits, self.problem = at, "", ""
+        self.redraw()
+
+    def _move(self, by: int, *, around: bool = True) -> None:
+        if live := _live(self.rows()):
+            at = live.index(self.cursor) + by
+            self._go(live[at % len(live) if around else max(0, min(at, len(live) - 1))])
+
+    def _click(self, at: int, by: int) -> None:
+        self._go(at)
+        row = self.rows()[self.cursor]
+        if isinstance(row, Action):
+            row.run()
+        else:
+            self._step(row, by)
+
+    def _step(self, row: Row, by: int) -> None:
+        self._digits = ""
+        if isinstance(row, Choice):
+            values = list(row.options)
+            row.set(values[(values.index(row.value) + by) % len(values)])
+        elif isinstance(row, Number) and row.value + by in row.values:
+            row.set(row.value + by)
+
+    def _type(self, row: Entry | Number, text: str) -> None:
+        if isinstance(row, Entry):
+            row.set((row.value + "".join(char for char in text if char.isprintable()))[: row.limit])
+        elif text.isascii() and text.isdigit():
+            self._digits += text[:9]
+            if int(self._digits) > row.values[-1]:
+                self._digits = text[:9]
+            if int(self._digits) in row.values:
+                row.set(int(self._digits))
+
+    def on_key(self, event: events.Key) -> None:
+        rows = self.rows()
+        if not _live(rows):
+            return
+        row, key, char = rows[self.cursor], event.key, event.character or ""
+        self.problem = ""
+        if isinstance(row, Entry) and event.is_printable:
+            self._type(row, char)
+        elif isinstance(row, Entry) and key in ("backspace", "ctrl+u", "ctrl+w"):
+            row.set(row.value[:-1] if key == "backspace" else "")
+        elif isinstance(row, Number) and char.isdigit():
+            self._type(row, char)
+        elif isinstance(row, Number) and key == "backspace":
+            self._digits = str(row.value)[:-1]
+            row.set(max(int(self._digits or 0), row.values[0]))
+        elif shortcut := next((r for r in rows if isinstance(r, Action) and r.key == key), None):
+            shortcut.run()
+        elif key in ("up", "k", "shift+tab", "down", "j", "tab"):
+            self._move(1 if key in ("down", "j", "tab") else -1)
+        elif key in ("pageup", "pagedown"):
+            self._move(10 if key == "pagedown" else -10, around=False)
+        elif key in ("enter", "space") and isinstance(row, Action):
+            row.run()
+        elif key == "enter" and self._submit:
+            self._submit()
+        elif key in ("left", "right", "space", "enter"):
+            self._step(row, -1 if key == "left" else 1)
+        else:
+            return
+        event.stop()
+        event.prevent_default()
+        self.redraw()
+
+    def on_paste(self, event: events.Paste) -> None:
+        rows = self.rows()
+        if _live(rows) and isinstance(row := rows[self.cursor], Entry | Number):
+            self._type(row, event.text.strip("\r\n"))
+            self.redraw()
+
+    def on_mouse_scroll_down(self) -> None:
+        self._move(1, around=False)
+
+    def on_mouse_scroll_up(self) -> None:
+        self._move(-1, around=False)
+
+
+def _live(rows: Sequence[Row]) -> list[int]:
+    return [at for at, row in enumerate(rows) if not isinstance(row, Text)]
+
+
+def paragraph(text: str, room: int, role: str = "") -> list[Row]:
+    return [Text(line) for line in wrap(text, room - 3, role)]

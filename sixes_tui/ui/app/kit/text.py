@@ -1,0 +1,82 @@
+"""Lines of styled text, measured, cut and wrapped by the cells that they take on a terminal."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from rich.cells import cell_len
+
+Span = tuple[str, str]
+"""Text, and the palette's roles that style it, with spaces between them. Text is never markup."""
+Line = Sequence[Span]
+
+_JOINER = "\u200d"
+
+
+@lru_cache(4096)
+def cells(text: str) -> tuple[str, ...]:
+    """What each cell holds: a character with its marks, or "" under the right half of a wide one."""
+    if text.isascii():
+        return tuple(text)
+    clusters: list[str] = []
+    for char in text:
+        if clusters and (not cell_len(char) or clusters[-1].endswith(_JOINER)):
+            clusters[-1] += char
+        elif cell_len(char):
+            clusters.append(char)
+    return tuple(cell for cluster in clusters for cell in (cluster, *[""] * (cell_len(cluster) - 1)))
+
+
+def width(line: Line | str) -> int:
+    return len(cells(line)) if isinstance(line, str) else sum(len(cells(text)) for text, _role in line)
+
+
+def _head(text: str, room: int) -> str:
+    """As much of `text` as fits, never half of a wide character."""
+    row = cells(text)
+    while 0 < room < len(row) and not row[room]:
+        room -= 1
+    return "".join(row[: max(room, 0)])
+
+
+def cut(text: str, room: int) -> str:
+    return text if width(text) <= room else _head(text, room - 1) + "…" * (room > 0)
+
+
+def pad(text: str, room: int) -> str:
+    """Exactly `room` cells."""
+    text = cut(text, room)
+    return text + " " * (room - width(text))
+
+
+def wrap(line: Line | str, room: int, role: str = "", *, hang: int = 0) -> list[Line]:
+    """Break at spaces, or inside a word that is longer than a line. Later lines are indented by `hang`."""
+    room = max(room, hang + 2)
+    rows: list[list[Span]] = [[]]
+    used = 0
+    for text, style in [(line, role)] if isinstance(line, str) else line:
+        for word in re.findall(r" +|[^ ]+", text):
+            while word:
+                size = width(word)
+                if used + size <= room:
+                    rows[-1].append((word, style))
+                    used += size
+                    break
+                if word[0] == " ":
+                    used = room
+                    break
+                if size > room - hang:
+                    word = "".join(cells(word))
+                    part = _head(word, room - used) or (word[0] if used <= hang else "")
+                    rows[-1].append((part, style))
+                    word = word[len(part) :]
+                rows.append([(" " * hang, "")] if hang else [])
+                used = hang
+    for row in rows:
+        while row and row[-1][0].isspace():
+            row.pop()
+    return list(rows)
+
+
+def bullets(items: Iterable[str], room: int, mark: Span = ("• ", "muted"), role: str = "") -> list[Line]:
+    return [row for item in items for row in wrap([mark, (item, role)], room, hang=width(mark[0]))]

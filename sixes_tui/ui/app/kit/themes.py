@@ -1,0 +1,117 @@
+"""Colours. A theme styles each role that the pictures draw with, and gives the stylesheet its variables."""
+
+from collections.abc import Mapping
+
+from rich.style import Style
+from textual.theme import BUILTIN_THEMES, Theme
+
+
+def _inks(deck: str, *colours: str) -> dict[str, str]:
+    return {f"{deck}{suit}": colour for suit, colour in enumerate(colours)}
+
+
+_DARK = {
+    "page": "#e4e2da on #141716",
+    "bar": "#e4e2da on #242927",
+    "felt": "#e9efe6 on #123a30",
+    "strong": "bold",
+    "muted": "#a3b0aa",
+    "faint": "#5d7a70",
+    "accent": "bold #f2c661",
+    "chip": "#f2c661",
+    "good": "#86d6a0",
+    "bad": "#ff9585",
+    "back": "#8fb4dd",
+    "talk": "#9fd0ff",
+    "cursor": "bold #1c1a12 on #f2c661",
+    "card": "on #fbf8ef",
+    "lit": "on #ffe59a",
+    "dim": "on #b4b6b0",
+    **_inks("french", "#b8141f", "#b8141f", "#1a1c22", "#1a1c22"),
+    **_inks("spanish", "#8f5c00", "#b8141f", "#174ea6", "#1a6628"),
+}
+_LIGHT = _DARK | {
+    "page": "#25292a on #f6f4ee",
+    "bar": "#25292a on #e2e1dd",
+    "felt": "#1c2a24 on #bfdfc9",
+    "muted": "#4d5a55",
+    "faint": "#7f998c",
+    "accent": "bold #8a4300",
+    "chip": "#8a4300",
+    "good": "#14622c",
+    "bad": "#ad1a1a",
+    "back": "#35609c",
+    "talk": "#174ea6",
+    "cursor": "bold #ffffff on #1f6b4e",
+    "card": "on #ffffff",
+    "dim": "on #d4d4d0",
+}
+# No two meanings differ by red against green, and each suit differs from the next in lightness too.
+_COLOUR_BLIND = _DARK | {
+    "felt": "#eef2f8 on #152a4a",
+    "muted": "#aeb8c8",
+    "faint": "#627796",
+    "good": "#7cc7ff",
+    "bad": "#ffb347",
+    "talk": "#e7b5d6",
+    **_inks("french", "#a84a00", "#8e2a6b", "#111111", "#005fa3"),
+    **_inks("spanish", "#a84a00", "#8e2a6b", "#005fa3", "#111111"),
+}
+_PLAIN = dict.fromkeys(_DARK, "none") | {
+    "strong": "bold",
+    "accent": "bold",
+    "cursor": "reverse",
+    "lit": "reverse",
+}
+# Rounding the other themes to sixteen colours would lose the felt and the greys.
+_SIXTEEN = _PLAIN | {
+    "accent": "bold yellow",
+    "chip": "yellow",
+    "good": "green",
+    "bad": "bold red",
+    "faint": "green",
+    "back": "cyan",
+    "talk": "cyan",
+    "cursor": "black on yellow",
+    "card": "on bright_white",
+    "lit": "on bright_cyan",
+    "dim": "on white",
+    **_inks("french", "red", "red", "black", "black"),
+    **_inks("spanish", "magenta", "red", "blue", "black"),
+}
+
+ROLES: Mapping[str, Mapping[str, str]] = {
+    "dark": _DARK,
+    "light": _LIGHT,
+    "colour-blind": _COLOUR_BLIND,
+    "sixteen": _SIXTEEN,
+    "plain": _PLAIN,
+}
+
+
+class Palette:
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self._styles: dict[str, Style] = {}
+
+    def style(self, roles: str) -> Style:
+        """Later roles lie over earlier ones."""
+        if roles not in self._styles:
+            self._styles[roles] = Style.parse("none") + Style.combine(
+                Style.parse(ROLES[self.name][role]) for role in roles.split()
+            )
+        return self._styles[roles]
+
+    def theme(self) -> Theme:
+        if self.name in ("sixteen", "plain"):
+            return BUILTIN_THEMES["ansi-dark"]
+        roles = ROLES[self.name]
+        foreground, background = roles["page"].split(" on ")
+        return Theme(
+            name=f"sixes-{self.name}",
+            primary=roles["chip"],
+            foreground=foreground,
+            background=background,
+            surface=roles["bar"].split(" on ")[1],
+            dark=self.name != "light",
+        )

@@ -1,0 +1,88 @@
+"""The app: where it opens, and the keys that work on every screen."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+
+from sixes_tui.table.api import Launcher, Player
+from sixes_tui.ui.app.kit.dialog import Dialog, yes_or_no
+from sixes_tui.ui.app.kit.shell import Shell
+from sixes_tui.ui.app.opening import AtTable, Browse, History, Menu, Opening, Replaying
+from sixes_tui.ui.app.pages.menu import MenuPage
+from sixes_tui.ui.language import _
+from sixes_tui.ui.look import Look
+from sixes_tui.ui.settings import SettingsFile
+from sixes_tui.ui.words import guest_notice
+
+
+class SixesApp(Shell):
+    CSS_PATH = "sixes.tcss"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+c,ctrl+q", "interrupt", priority=True),
+        Binding("ctrl+l", "repaint", priority=True),
+    ]
+
+    def __init__(
+        self,
+        launch: Callable[[], Launcher],
+        *,
+        player: Player,
+        settings: SettingsFile,
+        look: Look,
+        opening: Opening,
+        guest: bool = False,
+        titles: bool = False,
+    ) -> None:
+        if guest and not isinstance(opening, AtTable):
+            raise ValueError("a guest can only open at a table")
+        super().__init__(launch, player, settings, look, guest=guest, titles=titles)
+        self._opening = opening
+        self._greeting = guest_notice() if guest else "\n".join(settings.warnings)
+        self._asking: Dialog | None = None
+
+    def get_default_screen(self) -> Screen[Any]:
+        # Each is imported only if it is needed, to keep the first paint quick.
+        match self._opening:
+            case Menu():
+                return MenuPage()
+            case AtTable(open=open_table):
+                from sixes_tui.ui.app.table.screen import TableScreen
+
+                return TableScreen(open_table)
+            case Browse(watch=watch):
+                from sixes_tui.ui.app.pages.join import JoinPage
+
+                return JoinPage(self.player.name, watch=watch)
+            case Replaying(record=record):
+                from sixes_tui.ui.app.pages.replay import ReplayPage
+
+                return ReplayPage(record)
+            case History():
+                from sixes_tui.ui.app.pages.games import HistoryPage
+
+                return HistoryPage()
+
+    def on_mount(self) -> None:
+        self.set_window_title(_("Sixes"))
+        if self._greeting:
+            self.warn(self._greeting)
+
+    def action_help(self) -> None:
+        from sixes_tui.ui.app.pages.reading import Help
+
+        self.push_screen(Help())
+
+    def action_games_changed(self) -> None:
+        for screen in self.screen_stack:
+            if isinstance(screen, MenuPage):
+                screen.look_for_games()
+
+    def action_interrupt(self) -> None:
+        if self._asking in self.screen_stack:
+            self.exit()
+            return
+        rows = yes_or_no(_("Leave"), self.exit, _("Stay"))
+        self._asking = Dialog(_("Leave Sixes?"), [_("Press Ctrl+C again to leave.")], rows)
+        self.push_screen(self._asking)

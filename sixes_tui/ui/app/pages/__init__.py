@@ -1,0 +1,1 @@
+"""The screens away from the table: the menu and all that it leads to."""

@@ -1,0 +1,129 @@
+"""Finding a table: those on the LAN as they come and go, or an address."""
+
+import threading
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from textual.app import ComposeResult
+
+from sixes_tui.table.api import NearbyTable
+from sixes_tui.table.failures import Failure
+from sixes_tui.table.text import MAX_NAME, clean
+from sixes_tui.ui.app.kit.form import Action, Choice, Entry, Form, Row, Text, paragraph
+from sixes_tui.ui.app.kit.page import Key, Page
+from sixes_tui.ui.app.kit.shell import hand_over
+from sixes_tui.ui.app.pages.house_rules import form_keys
+from sixes_tui.ui.app.pages.new_game import sit_down
+from sixes_tui.ui.language import _
+from sixes_tui.ui.words import rules_summary
+
+MAX_ADDRESS = 300
+_ADDRESS_ROW = 0
+_FIRST_TABLE_ROW = 5
+
+
+class JoinPage(Page):
+    def __init__(self, name: str, *, watch: bool = False) -> None:
+        super().__init__()
+        self.player_name, self.address, self.watching = name, "", watch
+        self._tables: tuple[NearbyTable, ...] | None = ()
+        self._stop: Callable[[], None] | None = None
+        self._closed_page = False
+        self.form = Form(self._rows, self._join_typed, help_lines=2)
+
+    def heading(self) -> str:
+        return _("join a table")
+
+    def keys(self) -> Sequence[Key]:
+        return form_keys(_("watch") if self.watching else _("join"))
+
+    def body(self) -> ComposeResult:
+        yield self.form
+
+    def on_mount(self) -> None:
+        shell, report = self.shell, partial(hand_over, self, self._found)
+        shell.background(shell, lambda: shell.launcher().browse(shell.player.bind, report), self._browsing)
+
+    def _browsing(self, stop: Callable[[], None] | Failure) -> None:
+        if isinstance(stop, Failure):
+            self._found(None)
+            return
+        self._stop = stop
+        if self._closed_page:
+            self.on_unmount()
+
+    def on_unmount(self) -> None:
+        self._closed_page = True
+        if self._stop is not None:
+            threading.Thread(target=self._stop, daemon=True).start()
+            self._stop = None
+
+    def _found(self, tables: tuple[NearbyTable, ...] | None) -> None:
+        # The cursor stays on its table as others come and go, so that Enter never joins a stranger's.
+        before, at = [table.address for table in self._tables or ()], self.form.cursor - _FIRST_TABLE_ROW
+        after = [table.address for table in tables or ()]
+        if 0 <= at < len(before):
+            self.form.cursor = (
+                _FIRST_TABLE_ROW + after.index(before[at]) if before[at] in after else _ADDRESS_ROW
+            )
+        self._tables = tables
+        self.redraw()
+
+    def _set_watching(self, watching: bool) -> None:
+        self.watching = watching
+        self.redraw()
+
+    def _rows(self, room: int) -> list[Row]:
+        roles = {False: _("player"), True: _("watcher")}
+        rows: list[Row] = [
+            Entry(
+                _("Address"),
+                self.address,
+                MAX_ADDRESS,
+                partial(setattr, self, "address"),
+                _("Type or paste what the host's screen shows, or choose a table from the list."),
+            ),
+            Entry(_("Your name"), self.player_name, MAX_NAME, partial(setattr, self, "player_name")),
+            Choice(
+                _("Join as"),
+                self.watching,
+                roles,
+                self._set_watching,
+                _("A watcher checks everything, and sees no hand."),
+            ),
+            Text(),
+            Text([(_("Tables on this network"), "accent")]),
+        ]
+        if self._tables is None:
+            words = _("Tables cannot be listed here, because multicast is blocked. Type the address instead.")
+            return rows + paragraph(words, room, "bad")
+        if not self._tables:
+            words = _("None yet. Some networks block the multicast that finds them: an address always works.")
+            return rows + paragraph(words, room, "muted")
+        return rows + [self._table_row(table) for table in self._tables]
+
+    def _table_row(self, table: NearbyTable) -> Action:
+        facts = [_("playing") if table.playing else f"{table.seated}/{table.rules.players}"]
+        facts += [_("password")] * table.password + [rules_summary(table.rules)]
+        where = clean(table.address.split(",")[0], MAX_ADDRESS)
+        join = partial(self._join, table.address)
+        return Action(clean(table.host, MAX_NAME), join, " · ".join(facts), help=f"{where} · {facts[-1]}")
+
+    def _join_typed(self) -> None:
+        if self.address.strip():
+            self._join(self.address)
+        elif self._tables:
+            self.form.cursor = _FIRST_TABLE_ROW
+        else:
+            self.form.cursor, self.form.problem = _ADDRESS_ROW, _("Type the host's address first.")
+
+    def _join(self, address: str) -> None:
+        shell, watch = self.shell, self.watching
+        if self.is_current:
+            self.app.push_screen(
+                sit_down(
+                    shell,
+                    self.player_name,
+                    lambda player: shell.launcher().join(player, address, watch=watch),
+                )
+            )

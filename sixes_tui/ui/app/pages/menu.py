@@ -1,0 +1,117 @@
+"""The first screen. Those that it leads to are imported when chosen, to keep the first paint quick."""
+
+from collections.abc import Sequence
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.geometry import Region
+
+from sixes_tui.rules import Card, Suit
+from sixes_tui.table.api import SavedGame
+from sixes_tui.table.failures import Failure
+from sixes_tui.ui.app.kit.canvas import Canvas
+from sixes_tui.ui.app.kit.faces import Faces
+from sixes_tui.ui.app.kit.form import Action, Form, Row, Text
+from sixes_tui.ui.app.kit.page import Key, Page
+from sixes_tui.ui.app.kit.picture import Picture
+from sixes_tui.ui.language import _, ngettext
+
+
+class Banner(Picture):
+    GROUND = "felt"
+
+    def draw(self, canvas: Canvas) -> None:
+        name, motto = " ".join(_("Sixes").upper()), _("Be the first to play all your cards.")
+        if canvas.height < 8:
+            canvas.centre(canvas.height // 2, [(name, "accent")])
+            return
+        across, down = (11, 9) if canvas.height >= 15 and canvas.width >= 50 else (7, 5)
+        air = int(canvas.height >= down + 5)
+        x, y = (canvas.width - 4 * across - 3) // 2, (canvas.height - down - 3 - air + 1) // 2
+        for suit in Suit:
+            place = Region(x + suit * (across + 1), y + (suit in (0, 3)), across, down)
+            Faces.of(self.shell).draw(canvas, Card(suit, 6), place)
+        canvas.centre(y + down + 1 + air, [(name, "accent")])
+        canvas.centre(y + down + 2 + air, [(motto, "muted")])
+
+
+class MenuPage(Page):
+    VERTICAL_BREAKPOINTS = [(0, "-tiny"), (18, "-mid"), (34, "-tall")]  # noqa: RUF012
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._saved: list[SavedGame] = []
+
+    def body(self) -> ComposeResult:
+        yield Banner()
+        with Vertical():
+            yield Form(self._rows)
+
+    def keys(self) -> Sequence[Key]:
+        return [
+            Key("down", _("choose"), "↑↓", 1),
+            Key("enter", _("open")),
+            Key("question_mark", _("rules")),
+            Key("q", _("quit")),
+        ]
+
+    def on_screen_resume(self) -> None:
+        self.call_after_refresh(self.look_for_games)
+
+    def look_for_games(self) -> None:
+        shell = self.shell
+        shell.background(self, lambda: shell.launcher().unfinished(), self._found)
+
+    def _found(self, saved: list[SavedGame] | Failure) -> None:
+        self._saved = [] if isinstance(saved, Failure) else saved
+        self.redraw()
+
+    def _rows(self, room: int) -> list[Row]:
+        count = len(self._saved)
+        unfinished = ngettext("{n} unfinished game", "{n} unfinished games", count).format(n=count)
+        return [
+            Action(_("Play"), self._play, _("against bots"), "p"),
+            Action(_("Learn"), self._learn, _("new here? it takes a minute"), "l"),
+            Text(),
+            Action(_("Host"), self._host, _("open a table for friends"), "h"),
+            Action(_("Join"), self._join, _("sit down at a friend's table"), "j"),
+            Text(),
+            Action(_("Resume"), self._resume, unfinished if count else _("go back to a game"), "r"),
+            Action(_("History"), self._history, _("past games and replays"), "g"),
+            Action(_("Settings"), self._settings, _("deck, theme, language"), "o"),
+        ]
+
+    def _play(self) -> None:
+        from sixes_tui.ui.app.pages.new_game import NewSolo
+
+        self.app.push_screen(NewSolo(self.shell.player.name))
+
+    def _learn(self) -> None:
+        from sixes_tui.ui.app.pages.lesson import Lesson
+
+        self.app.push_screen(Lesson())
+
+    def _host(self) -> None:
+        from sixes_tui.ui.app.pages.new_game import NewTable
+
+        self.app.push_screen(NewTable(self.shell.player))
+
+    def _join(self) -> None:
+        from sixes_tui.ui.app.pages.join import JoinPage
+
+        self.app.push_screen(JoinPage(self.shell.player.name))
+
+    def _resume(self) -> None:
+        from sixes_tui.ui.app.pages.games import ResumePage
+
+        self.app.push_screen(ResumePage())
+
+    def _history(self) -> None:
+        from sixes_tui.ui.app.pages.games import HistoryPage
+
+        self.app.push_screen(HistoryPage())
+
+    def _settings(self) -> None:
+        from sixes_tui.ui.app.pages.settings import SettingsPage
+
+        self.app.push_screen(SettingsPage())

@@ -1,0 +1,156 @@
+"""Steps both ways through a verified record, with every hand face up."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import ClassVar, cast
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.geometry import Region
+from textual.timer import Timer
+
+from sixes_tui.table import events
+from sixes_tui.table.api import Replay
+from sixes_tui.table.failures import Failure
+from sixes_tui.table.views import Holder, Options, SeatView, Stage, TableView
+from sixes_tui.ui.app.kit.canvas import Canvas
+from sixes_tui.ui.app.kit.page import Key, Page
+from sixes_tui.ui.app.kit.picture import Picture
+from sixes_tui.ui.app.kit.text import Line, cut
+from sixes_tui.ui.app.pages.reading import Help
+from sixes_tui.ui.app.table.felt import Felt
+from sixes_tui.ui.language import _
+from sixes_tui.ui.words import event_text
+
+FASTEST_SECONDS = 0.25
+
+
+class Timeline(Picture):
+    def draw(self, canvas: Canvas) -> None:
+        page = cast(ReplayPage, self.screen)
+        canvas.centre(0, [(cut(page.caption(), canvas.width - 2), "strong")])
+        if not page.frames:
+            return
+        last, room = max(len(page.frames) - 1, 1), max(canvas.width - 5, 1)
+        now = round(page.at * room / last)
+        canvas.line(2, 1, [("━" * now, "chip"), ("─" * (room + 1 - now), "faint")])
+        for at in page.deals:
+            x = round(at * room / last)
+            canvas.put(2 + x, 1, "┼", "chip" if x < now else "faint")
+        canvas.put(2 + now, 1, "●", "accent")
+        for x in range(room + 1):
+            canvas.spot(Region(2 + x, 1, 1, 1), partial(page.go, round(x * last / room)))
+
+
+class ReplayPage(Page):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("right,enter,l", "step(1)"),
+        Binding("left,backspace,h", "step(-1)"),
+        Binding("down,pagedown,j", "round(1)"),
+        Binding("up,pageup,k", "round(-1)"),
+        Binding("home,g", "end(False)"),
+        Binding("end,G", "end(True)"),
+        Binding("space", "run"),
+    ]
+
+    def __init__(self, record: Path | None) -> None:
+        super().__init__()
+        self._record = record
+        self._replay = Replay((), None, (), (), finished=False)
+        self._words = ""
+        self._running_by_itself: Timer | None = None
+        self.frames = self._replay.frames
+        self.deals: list[int] = []
+        self.at = 0
+        self.felt = Felt()
+
+    def body(self) -> ComposeResult:
+        yield self.felt
+        yield Timeline()
+
+    def on_mount(self) -> None:
+        shell, chosen = self.shell, self._record
+
+        def load() -> Replay | None:
+            record = chosen or next((game.record for game in shell.launcher().history()), None)
+            return shell.launcher().replay(record) if record else None
+
+        self._words = _("Checking the record") + "…"
+        shell.background(self, load, self._loaded)
+
+    def _loaded(self, replay: Replay | Failure | None) -> None:
+        if isinstance(replay, Failure):
+            self.fail(replay)
+        elif replay is None or not replay.frames:
+            self._words = _("There is nothing to replay yet.")
+            self.redraw()
+        else:
+            self._replay, self.frames = replay, replay.frames
+            self.deals = [at for at, frame in enumerate(self.frames) if isinstance(frame.event, events.Dealt)]
+            self.go(next(iter(self.deals), 0))
+
+    def heading(self) -> str:
+        where = " · " + _("round {n}").format(n=self.frames[self.at].game.round) if self.frames else ""
+        return _("replay") + where
+
+    def badges(self) -> Sequence[Line]:
+        words = _("record verified") if self._replay.finished else _("verified, but unfinished")
+        return [[("✓ " + words, "good")], [("✓", "good")]] if self.frames else []
+
+    def keys(self) -> Sequence[Key]:
+        return [
+            Key("left", _("previous"), "←"),
+            Key("right", _("next"), "→"),
+            Key("down", _("round"), "↑↓", 1),
+            Key("space", _("stop") if self._running_by_itself else _("run"), spare=2),
+            Key("question_mark", _("help"), spare=3),
+            Key("escape", _("back")),
+        ]
+
+    def caption(self) -> str:
+        if not self.frames:
+            return self._words
+        frame = self.frames[self.at]
+        return event_text(frame.event, frame.game, self._replay.names, None, self.shell.settings.deck)
+
+    def go(self, at: int) -> None:
+        if not self.frames:
+            return
+        before, self.at = self.at, max(0, min(at, len(self.frames) - 1))
+        frame = self.frames[self.at]
+        seats = tuple(
+            SeatView(name, Holder.PERSON, seat, face_up=frame.hands[seat] or ())
+            for seat, name in enumerate(self._replay.names)
+        )
+        event = frame.event
+        last = (event.seat, event.card) if isinstance(event, events.Played) else None
+        view = TableView(Stage.PLAYING, frame.game, Options(), seats, None, None, len(seats), last_play=last)
+        self.felt.show(view, events=[event] if self.at == before + 1 else [])
+        if self.at == len(self.frames) - 1 and self._running_by_itself:
+            self.action_run()
+        self.redraw()
+
+    def action_step(self, by: int) -> None:
+        self.go(self.at + by)
+
+    def action_round(self, by: int) -> None:
+        if by > 0:
+            self.go(min((at for at in self.deals if at > self.at), default=len(self.frames)))
+        else:
+            self.go(max((at for at in self.deals if at < self.at), default=0))
+
+    def action_end(self, last: bool) -> None:
+        self.go(len(self.frames) if last else 0)
+
+    def action_run(self) -> None:
+        if self._running_by_itself:
+            self._running_by_itself.stop()
+            self._running_by_itself = None
+        elif self.frames:
+            seconds = max(self.shell.player.pace, FASTEST_SECONDS)
+            self._running_by_itself = self.set_interval(seconds, partial(self.action_step, 1))
+        self.redraw()
+
+    async def action_help(self) -> None:
+        self.app.push_screen(Help(self.frames[0].game.rules if self.frames else None))

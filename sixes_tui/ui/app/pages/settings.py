@@ -1,0 +1,108 @@
+"""The settings, each applied and saved as it changes."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from textual.app import ComposeResult
+from textual.geometry import Region
+
+from sixes_tui.rules import Card, Suit
+from sixes_tui.table.text import MAX_NAME, clean
+from sixes_tui.ui.app.kit.canvas import Canvas
+from sixes_tui.ui.app.kit.faces import Faces
+from sixes_tui.ui.app.kit.form import Choice, Entry, Form, Row
+from sixes_tui.ui.app.kit.page import Key, Page
+from sixes_tui.ui.app.kit.picture import Picture
+from sixes_tui.ui.app.pages.house_rules import form_keys, on_or_off
+from sixes_tui.ui.language import LANGUAGES, _
+
+
+class Sample(Picture):
+    GROUND = "felt"
+
+    def draw(self, canvas: Canvas) -> None:
+        across, down = (11, 9) if canvas.height >= 9 and canvas.width >= 50 else (7, 5)
+        if canvas.height < down:
+            return
+        x = (canvas.width - 4 * across - 3) // 2
+        for suit, rank in zip(Suit, (6, 1, 11, 12), strict=True):
+            place = Region(x + suit * (across + 1), (canvas.height - down) // 2, across, down)
+            Faces.of(self.shell).draw(canvas, Card(suit, rank), place)
+
+
+class SettingsPage(Page):
+    VERTICAL_BREAKPOINTS = [(0, "-low"), (23, "-mid")]  # noqa: RUF012
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._typed: str | None = None
+
+    def heading(self) -> str:
+        return _("settings")
+
+    def keys(self) -> Sequence[Key]:
+        return form_keys("")
+
+    def body(self) -> ComposeResult:
+        yield Form(self._rows, help_lines=2)
+        yield Sample()
+
+    def _set(self, name: str) -> Callable[[Any], None]:
+        def change(value: Any) -> None:
+            self.shell.change_settings(**{name: value})
+            self.redraw()
+
+        return change
+
+    def _rename(self, typed: str) -> None:
+        self._typed = typed
+        if name := clean(typed, MAX_NAME):
+            self.shell.change_settings(name=name)
+
+    def _rows(self, room: int) -> list[Row]:
+        settings, auto = self.shell.settings, {None: _("automatic")}
+        themes = {"dark": _("dark"), "light": _("light"), "colour-blind": _("colour-blind")}
+        paces = {"slow": _("slow"), "normal": _("normal"), "fast": _("fast"), "instant": _("instant")}
+        few_colours = self.shell.palette.name not in themes
+        rows: list[Row] = [
+            Choice(
+                _("Deck"),
+                settings.deck,
+                {"french": _("French"), "spanish": _("Spanish")},
+                self._set("deck"),
+                _("The Spanish deck has oros, copas, espadas and bastos. Each player chooses their own."),
+            ),
+            Choice(
+                _("Theme"),
+                settings.theme,
+                themes,
+                self._set("theme"),
+                _("Themes need a terminal with 256 colours.") if few_colours else "",
+            ),
+            Choice(
+                _("Pace"), settings.pace, paces, self._set("pace"), _("How long a bot waits before it moves.")
+            ),
+            Choice(
+                _("Language"),
+                settings.language,
+                {**auto, **LANGUAGES},
+                self._set("language"),
+                _("The Spanish is machine-translated."),
+            ),
+            Choice(
+                _("Motion"),
+                settings.motion,
+                {**auto, **on_or_off()},
+                self._set("motion"),
+                _("Cards and chips slide across the table. Automatic is on, except over SSH."),
+            ),
+            Choice(
+                _("Bell"), settings.bell, on_or_off(), self._set("bell"), _("Rings when your turn comes.")
+            ),
+        ]
+        if not self.shell.guest:
+            name = self.shell.player.name if self._typed is None else self._typed
+            rows.append(
+                Entry(_("Your name"), name, MAX_NAME, self._rename, _("Used from the next table on."))
+            )
+        return rows

@@ -1,0 +1,124 @@
+"""The cloth: seats, pot and columns, and the cards and chips that move across it."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from time import monotonic
+
+from textual.geometry import Offset, Region
+from textual.message import Message
+from textual.timer import Timer
+
+from sixes_tui.rules import Card
+from sixes_tui.table.events import Event, Passed, Played, RoundEnded
+from sixes_tui.table.views import TableView
+from sixes_tui.ui.app.kit.canvas import Canvas
+from sixes_tui.ui.app.kit.faces import Faces
+from sixes_tui.ui.app.kit.picture import Picture
+from sixes_tui.ui.app.table.board import Board, Columns
+from sixes_tui.ui.app.table.seats import POT, Seats
+
+FRAME_SECONDS = 1 / 30
+CARD_SECONDS = 0.22
+CHIPS_SECONDS = 0.6
+
+
+@dataclass
+class Picked(Message):
+    """The person wants to play this card."""
+
+    card: Card
+
+
+@dataclass(frozen=True)
+class _Flight:
+    """A card on its way from a seat to its column, or chips between a seat and the pot."""
+
+    load: Card | int
+    source: int
+    target: int
+    began: float
+    seconds: float
+
+    def at(self, start: Offset, end: Offset) -> Offset:
+        left = 1 - min((monotonic() - self.began) / self.seconds, 1)
+        return start.blend(end, 1 - left * left)
+
+
+class Felt(Picture):
+    GROUND = "felt"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.view: TableView | None = None
+        self.chosen: Card | None = None
+        self.flights: list[_Flight] = []
+        self._passed: Collection[int] = ()
+        self._frames: Timer | None = None
+
+    def show(self, view: TableView, passed: Collection[int] = (), events: Iterable[Event] = ()) -> None:
+        """`events` are what led to `view`, and the last few are shown in motion."""
+        self.view, self._passed = view, passed
+        if self.shell.motion:
+            self.flights += [flight for event in events if (flight := _flight(event))]
+            del self.flights[:-2]
+        if self.flights and self._frames is None:
+            self._frames = self.set_interval(FRAME_SECONDS, self._next_frame)
+        self.redraw()
+
+    def choose(self, card: Card | None) -> None:
+        self.chosen = card
+        self.redraw()
+
+    def _next_frame(self) -> None:
+        self.flights = [flight for flight in self.flights if monotonic() < flight.began + flight.seconds]
+        if not self.flights and self._frames is not None:
+            self._frames.stop()
+            self._frames = None
+        self.redraw()
+
+    def draw(self, canvas: Canvas) -> None:
+        if (view := self.view) is None:
+            return
+        faces = Faces.of(self.shell)
+        seats = Seats(view, faces, self._passed)
+        last = view.last_play[1] if view.last_play else None
+        board = Board(view.game, faces, last, view.legal, self.chosen, lambda c: self.post_message(Picked(c)))
+        least = 23 if canvas.width < 76 else 31
+        columns = Columns.fitting(view.game.rules, canvas.width - least - 2, canvas.height)
+        if columns is None:
+            board.draw_rows(canvas, 1, max(canvas.height - 4, 0) // 2)
+            seats.draw_grid(canvas, Region(9, 0, canvas.width - 9, canvas.height))
+            return
+        widest = (
+            44
+            if all(seat.face_up or not n for seat, n in zip(view.seats, view.game.counts, strict=True))
+            else 34
+        )
+        across = min(canvas.width - columns.width - 3, widest if view.game.dealt else 34)
+        spare = canvas.width - across - columns.width
+        left = max(spare // 3, 1)
+        x, y = left + across + (spare - left + 1) // 2 + (spare < 4), (canvas.height - columns.height) // 2
+        places = seats.draw(canvas, Region(left, 0, across, canvas.height))
+        flying = next((f.load for f in reversed(self.flights) if isinstance(f.load, Card)), None)
+        board.draw_columns(canvas, columns, x, y, flying)
+        for flight in self.flights:
+            start = places[flight.source]
+            if isinstance(flight.load, int):
+                canvas.put(*flight.at(start, places[flight.target]), "●" * min(flight.load, 5), "accent")
+            elif flight.load == flying:
+                end = columns.place(flight.load).offset + Offset(x, y)
+                if flight.source == view.you:
+                    start = Offset(end.x, canvas.height)
+                size = (columns.across, 3 if columns.step == 1 else 5)
+                faces.draw(canvas, flight.load, Region(*flight.at(start, end), *size), "lit")
+
+
+def _flight(event: Event) -> _Flight | None:
+    match event:
+        case Played(seat=seat, card=card):
+            return _Flight(card, seat, POT, monotonic(), CARD_SECONDS)
+        case Passed(seat=seat, paid=paid) if paid:
+            return _Flight(paid, seat, POT, monotonic(), CARD_SECONDS)
+        case RoundEnded(result=result) if result.winner is not None and result.pot:
+            return _Flight(result.pot, POT, result.winner, monotonic(), CHIPS_SECONDS)
+    return None

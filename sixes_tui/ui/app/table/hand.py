@@ -1,0 +1,125 @@
+"""Your cards. Those that fit stand up and have a number; the chosen one has a double frame."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.geometry import Region
+from textual.message import Message
+
+from sixes_tui.rules import Card
+from sixes_tui.ui.app.kit.canvas import Canvas
+from sixes_tui.ui.app.kit.faces import Faces
+from sixes_tui.ui.app.kit.picture import Picture
+from sixes_tui.ui.app.kit.text import width
+from sixes_tui.ui.app.table.felt import Picked
+
+_SIZES = ((11, 9), (9, 7), (7, 5), (5, 3))
+_CORNER = 4
+"""The columns that must show of a covered card: its edge and an index such as 12†."""
+
+
+class Hand(Picture, can_focus=True):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "move(-1)"),
+        Binding("right", "move(1)"),
+        Binding("up,shift+tab", "jump(-1)"),
+        Binding("down,tab", "jump(1)"),
+        Binding("enter,space", "play"),
+        *(Binding(str(number), f"number({number})") for number in range(1, 9)),
+    ]
+
+    @dataclass
+    class Chose(Message):
+        card: Card | None
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.cards: tuple[Card, ...] = ()
+        self.legal: tuple[Card, ...] = ()
+        self.chosen: Card | None = None
+
+    def show(self, cards: tuple[Card, ...], legal: tuple[Card, ...]) -> None:
+        cards, legal = tuple(sorted(cards)), tuple(sorted(legal))
+        if (cards, legal) != (self.cards, self.legal):
+            self.cards, self.legal = cards, legal
+            self.choose(legal[0] if legal else None)
+            self.redraw()
+
+    def choose(self, card: Card | None) -> None:
+        if card != self.chosen:
+            self.chosen = card
+            self.post_message(self.Chose(card))
+            self.redraw()
+
+    def action_move(self, by: int) -> None:
+        self._step(self.cards, by)
+
+    def action_jump(self, by: int) -> None:
+        self._step(self.legal or self.cards, by)
+
+    def _step(self, among: tuple[Card, ...], by: int) -> None:
+        if among:
+            at = among.index(self.chosen) + by if self.chosen in among else min(by, 0)
+            self.choose(among[at % len(among)])
+
+    def action_play(self) -> None:
+        if self.chosen:
+            self.post_message(Picked(self.chosen))
+
+    def action_number(self, number: int) -> None:
+        if number <= len(self.legal):
+            self._pick(self.legal[number - 1])
+
+    def _pick(self, card: Card) -> None:
+        self.choose(card)
+        self.post_message(Picked(card))
+
+    def _hover(self, card: Card) -> None:
+        if card in self.legal:
+            self.choose(card)
+
+    def _tone(self, card: Card) -> str:
+        if self.legal and card not in self.legal:
+            return "dim"
+        # Without colour, a card in reverse would drown the frame that marks it.
+        return "lit" if card == self.chosen and self.legal and self.shell.look.colour else "card"
+
+    def draw(self, canvas: Canvas) -> None:
+        faces, covered = Faces.of(self.shell), len(self.cards) - 1
+        for across, down in _SIZES:
+            if down + 2 <= canvas.height + (down == 3) and across + covered * _CORNER <= canvas.width - 2:
+                self._draw_cards(canvas, faces, across, down)
+                return
+        self._draw_words(canvas, faces)
+
+    def _draw_cards(self, canvas: Canvas, faces: Faces, across: int, down: int) -> None:
+        covered = len(self.cards) - 1
+        step = min(across + 1, (canvas.width - 2 - across) // max(covered, 1))
+        x = (canvas.width - across - covered * step) // 2
+        lift = int(canvas.height >= down + 2)
+        top = (canvas.height - down - 1 - lift) // 2
+        for card in self.cards:
+            fits, chosen = card in self.legal, card == self.chosen
+            faces.draw(
+                canvas, card, Region(x, top + lift * (not fits), across, down), self._tone(card), thick=chosen
+            )
+            middle = x + min(step, across) // 2
+            if fits:
+                number = f" {self.legal.index(card) + 1} "
+                canvas.put(middle - 1, top + down, number, "cursor" if chosen else "accent")
+            canvas.spot(
+                Region(x, 0, across, canvas.height), partial(self._pick, card), partial(self._hover, card)
+            )
+            x += step
+
+    def _draw_words(self, canvas: Canvas, faces: Faces) -> None:
+        x, y = 1, 0
+        for card in self.cards:
+            number = f"{self.legal.index(card) + 1}:" if card in self.legal else ""
+            line = [(number, "accent"), faces.token(card, "lit" if card == self.chosen else self._tone(card))]
+            if x + width(line) > canvas.width:
+                x, y = 1, y + 1
+            canvas.spot(Region(x, y, width(line), 1), partial(self._pick, card))
+            x = canvas.line(x, y, line) + 1

@@ -1,0 +1,173 @@
+"""Before the game: how friends get in, who is seated, the rules, and what this table takes on trust."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+
+from sixes_tui.table.intents import Configure, Intent, Remove, Start
+from sixes_tui.table.views import LobbyView
+from sixes_tui.ui.app.kit.canvas import Canvas
+from sixes_tui.ui.app.kit.dialog import Dialog, yes_or_no
+from sixes_tui.ui.app.kit.form import Action
+from sixes_tui.ui.app.kit.page import Key
+from sixes_tui.ui.app.kit.picture import Prose, button_face
+from sixes_tui.ui.app.kit.text import Line, bullets, cut, pad, width, wrap
+from sixes_tui.ui.app.pages.house_rules import EditRules
+from sixes_tui.ui.app.table.panel import Panel, Wish
+from sixes_tui.ui.app.table.sitting import Sitting
+from sixes_tui.ui.language import _, ngettext
+from sixes_tui.ui.words import join_line, options_summary, rules_summary, ssh_line, trust_limits
+
+
+def _lobby(sitting: Sitting) -> LobbyView | None:
+    return sitting.view if isinstance(sitting.view, LobbyView) else None
+
+
+class Lobby(Prose):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("s", "start"),
+        Binding("enter", "offer_start"),
+        Binding("e", "edit"),
+        Binding("r", "remove"),
+        Binding("c", "copy"),
+    ]
+
+    def __init__(self, sitting: Sitting) -> None:
+        super().__init__(self._lines)
+        self.sitting = sitting
+
+    @property
+    def _hosted(self) -> LobbyView | None:
+        view = _lobby(self.sitting)
+        return view if view and view.you == 0 else None
+
+    def keys(self) -> Sequence[Key]:
+        if (view := self._hosted) is None:
+            return []
+        remove = [Key("r", _("remove"), spare=2)] * (len(view.names) > 1)
+        return [
+            Key("s", _("start")),
+            Key("e", _("change rules"), spare=1),
+            *remove,
+            Key("c", _("copy"), spare=6),
+        ]
+
+    def _wish(self, intent: Intent) -> None:
+        self.post_message(Wish(intent))
+
+    def action_start(self) -> None:
+        if self._hosted:
+            self._wish(Start())
+
+    def action_offer_start(self) -> None:
+        # One Enter too many, after a line of chat, must not shut friends out.
+        if view := self._hosted:
+            rows = yes_or_no(_("Start"), self.action_start, _("Wait"))
+            self.app.push_screen(Dialog(_("Start the game?"), [_empty_seats(view)], rows))
+
+    def action_edit(self) -> None:
+        if view := self._hosted:
+            self.app.push_screen(
+                EditRules(
+                    view.rules,
+                    view.options,
+                    people=lambda: len((self._hosted or view).names),
+                    apply=lambda rules, options: self._wish(Configure(rules, options)),
+                )
+            )
+
+    def action_remove(self) -> None:
+        if (view := self._hosted) and len(view.names) > 1:
+            rows = [Action(name, partial(self._wish, Remove(name))) for name in view.names[1:]]
+            nobody = Action(_("Nobody"), lambda: None)
+            self.app.push_screen(Dialog(_("Remove whom from the table?"), rows=lambda: [*rows, nobody]))
+
+    def action_copy(self) -> None:
+        if (view := _lobby(self.sitting)) and view.addresses:
+            self.app.copy_to_clipboard(join_line(view.addresses[0], view.password))
+            self.app.notify(_("Copied, if your terminal allows it."), markup=False)
+
+    def _lines(self, room: int) -> list[Line]:
+        if (view := _lobby(self.sitting)) is None:
+            return []
+        limits = trust_limits(view, guest=self.shell.guest)
+        first = wrap(limits.pop(0), room, "bad") if self.shell.guest else _invitation(view, room)
+        return [
+            *first,
+            *([[]] if first else []),
+            *_seated(view, room),
+            [],
+            *wrap([(_("Rules") + "  ", "accent"), (rules_summary(view.rules), "")], room),
+            *wrap(options_summary(view.options), room, "muted"),
+            [],
+            [(_("What you take on trust"), "accent")],
+            *bullets(limits, room, role="muted"),
+        ]
+
+
+def _invitation(view: LobbyView, room: int) -> list[Line]:
+    lines: list[Line] = []
+    if view.addresses:
+        lines.append([(_("Friends join by typing"), "accent")])
+        command = join_line(view.addresses[0], view.password)
+        if width(command) + 4 <= room:
+            rule = "─" * (width(command) + 2)
+            middle = [("│ ", "chip"), (command, "strong"), (" │", "chip")]
+            lines += [[(f"╭{rule}╮", "chip")], middle, [(f"╰{rule}╯", "chip")]]
+        else:
+            lines += wrap(command, room, "strong")
+        if others := ", ".join(view.addresses[1:4]):
+            lines += wrap(_("Also at {addresses}").format(addresses=others), room, "muted")
+    if view.door:
+        lines += wrap([(_("With nothing installed:") + " ", "muted"), (ssh_line(view.door), "strong")], room)
+        lines += wrap(_("Key {fingerprint}").format(fingerprint=view.door.fingerprint), room, "muted")
+    if view.password:
+        lines += wrap(_("This table has a password."), room, "muted")
+    return lines
+
+
+def _seated(view: LobbyView, room: int) -> list[Line]:
+    seats = view.rules.players
+    count = _("{n} of {seats}").format(n=len(view.names), seats=seats)
+    if view.watchers:
+        count += " · " + ngettext("{n} watcher", "{n} watchers", view.watchers).format(n=view.watchers)
+    across = min(room // 2, 40) if room >= 48 else room
+
+    def seat(at: int) -> Line:
+        if at >= len(view.names):
+            return [("○ ", "faint"), (pad(_("empty"), across - 2), "muted")]
+        tags = [_("host")] * (at == 0) + [_("you")] * (at == view.you)
+        tag = f" ({', '.join(tags)})" if tags else ""
+        name = cut(view.names[at], across - 3 - width(tag))
+        return [("● ", "good"), (name, "strong"), (pad(tag, across - 2 - width(name)), "muted")]
+
+    down = seats if across == room else -(-seats // 2)
+    rows = [[span for at in range(row, seats, down) for span in seat(at)] for row in range(down)]
+    return [[(_("Seated") + "  ", "accent"), (count, "muted")], *rows]
+
+
+def _empty_seats(view: LobbyView) -> str:
+    empty = view.rules.players - len(view.names)
+    if not empty:
+        return _("Every seat is taken.")
+    return ngettext("A bot takes the empty seat.", "Bots take the {n} empty seats.", empty).format(n=empty)
+
+
+class LobbyFoot(Panel):
+    def draw(self, canvas: Canvas) -> None:
+        if (view := _lobby(self.sitting)) is None:
+            return
+        y = (canvas.height - 1) // 2
+        if view.you == 0:
+            x = self.button(canvas, 2, y, "s", _("Start"))
+            canvas.put(
+                x + 2,
+                y,
+                cut(_empty_seats(view), canvas.width - width(button_face("s", _("Start"))) - 4),
+                "muted",
+            )
+        else:
+            words = _("Waiting for {name} to start the game.").format(name=view.names[0])
+            canvas.put(2, y, cut(words, canvas.width - 3), "accent")

@@ -1,0 +1,73 @@
+"""The dialogs of the table's screen."""
+
+from collections.abc import Callable
+from functools import partial
+
+from sixes_tui.table.events import Said
+from sixes_tui.table.failures import Failure, Trouble
+from sixes_tui.table.views import Holder, LobbyView
+from sixes_tui.ui.app.kit.dialog import Dialog, yes_or_no
+from sixes_tui.ui.app.kit.form import Action, Choice, Entry, Row, Text
+from sixes_tui.ui.app.pages.house_rules import MAX_PASSWORD
+from sixes_tui.ui.app.table.sitting import Sitting
+from sixes_tui.ui.language import _
+from sixes_tui.ui.words import failure_text
+
+
+def password(failure: Failure, then: Callable[[str], object], cancel: Callable[[], object]) -> Dialog:
+    typed = ""
+
+    def keep(text: str) -> None:
+        nonlocal typed
+        typed = text
+
+    def submit() -> None:
+        then(typed)
+
+    def rows() -> list[Row]:
+        entry = Entry(_("Password"), typed, MAX_PASSWORD, keep, secret=True)
+        return [entry, Text(), Action(_("Join"), submit), Action(_("Cancel"), cancel)]
+
+    what, advice = failure_text(failure)
+    if failure.trouble is Trouble.PASSWORD_NEEDED:
+        advice = _("Ask the host for it.")
+    return Dialog(what, [advice], rows, submit=submit, cancel=cancel)
+
+
+def leave(sitting: Sitting, then: Callable[[], object], *, guest: bool) -> Dialog:
+    view = sitting.view
+    if isinstance(view, LobbyView):
+        words = [_("The table closes for everyone.")] if view.you == 0 else []
+    elif sitting.table is None or sitting.table.you is None or sitting.table.game.over:
+        words = []
+    elif sitting.solo:
+        words = [_("The game is saved. “sixes resume” or the menu brings it back.")]
+    elif guest:
+        words = [_("The others can play on without you.")]
+    else:
+        words = [_("The others can play on without you. “sixes resume” asks for your seat back.")]
+    return Dialog(_("Leave the table?"), words, yes_or_no(_("Leave"), then, _("Stay")))
+
+
+def mute(sitting: Sitting) -> Dialog:
+    view, names = sitting.view, []
+    if isinstance(view, LobbyView):
+        names = [name for at, name in enumerate(view.names) if at != view.you]
+    elif table := sitting.table:
+        names = [s.name for at, s in enumerate(table.seats) if at != table.you and s.holder is not Holder.BOT]
+    names += [t.event.name for t in sitting.story if isinstance(t.event, Said) and not t.event.yours]
+    names = list(dict.fromkeys([*names, *sorted(sitting.muted)]))
+    states = {False: _("heard"), True: _("muted")}
+
+    def set_muted(name: str, muted: bool) -> None:
+        sitting.muted = sitting.muted | {name} if muted else sitting.muted - {name}
+
+    def rows() -> list[Row]:
+        return [
+            *(Choice(name, name in sitting.muted, states, partial(set_muted, name)) for name in names),
+            Choice(_("Everyone"), sitting.silent, states, partial(setattr, sitting, "silent")),
+            Text(),
+            Action(_("Done"), lambda: None),
+        ]
+
+    return Dialog(_("Mute the chat"), [_("Nobody is told.")], rows)

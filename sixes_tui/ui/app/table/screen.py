@@ -1,0 +1,341 @@
+"""One table, from first contact to the last rematch. Updates come from the client; wishes go to it."""
+
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.timer import Timer
+
+from sixes_tui.table import events
+from sixes_tui.table.api import Client, Player, Update
+from sixes_tui.table.failures import Failure, Trouble
+from sixes_tui.table.intents import AskHint, Intent, Play, Ready, Say
+from sixes_tui.table.views import Connecting, LobbyView, TableView
+from sixes_tui.ui.app.kit.canvas import Canvas
+from sixes_tui.ui.app.kit.dialog import Dialog
+from sixes_tui.ui.app.kit.page import Key, Page
+from sixes_tui.ui.app.kit.shell import hand_over
+from sixes_tui.ui.app.kit.text import Line, cut
+from sixes_tui.ui.app.pages.reading import Fairness, Help
+from sixes_tui.ui.app.pages.settings import SettingsPage
+from sixes_tui.ui.app.table import questions
+from sixes_tui.ui.app.table.felt import Felt, Picked
+from sixes_tui.ui.app.table.hand import Hand
+from sixes_tui.ui.app.table.interludes import Paused, Result
+from sixes_tui.ui.app.table.lobby import Lobby, LobbyFoot
+from sixes_tui.ui.app.table.panel import Panel, Wish
+from sixes_tui.ui.app.table.sitting import Phase, Sitting
+from sixes_tui.ui.app.table.standings import Standings
+from sixes_tui.ui.app.table.status import Status
+from sixes_tui.ui.app.table.talk import PHRASES, ChatLine, Talk
+from sixes_tui.ui.language import _
+
+READING_SECONDS = 6.0
+"""How long a result stays, at the least, when others play on and it is not your turn."""
+
+
+class Waiting(Panel):
+    def draw(self, canvas: Canvas) -> None:
+        view = self.sitting.view
+        words = _("Setting the table")
+        if isinstance(view, Connecting):
+            words = _("Connecting to {address}").format(address=view.address)
+        canvas.centre(canvas.height // 2, [(cut(words + "…", canvas.width), "muted")])
+
+
+class TableScreen(Page):
+    AUTO_FOCUS = ""
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (78, "-usual"), (100, "-wide"), (130, "-widest")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-tiny"), (18, "-low"), (22, "-mid"), (30, "-tall"), (40, "-tallest")]  # noqa: RUF012
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("h", "hint"),
+        # With priority it takes effect before the next key is read, so fast typing lands in the chat.
+        Binding("t", "chat", priority=True),
+        Binding("m", "mute"),
+        Binding("f", "fairness"),
+        Binding("o", "settings"),
+        Binding("pageup", "story(5)"),
+        Binding("pagedown", "story(-5)"),
+        *(Binding(key, f"phrase('{key}')") for key in PHRASES),
+    ]
+
+    def __init__(self, open_table: Callable[[Player], Client]) -> None:
+        super().__init__()
+        self._open_table = open_table
+        self._client: Client | None = None
+        self._gone = False
+        self._phase: Phase | None = None
+        self._reading: Timer | None = None
+        self.sitting = sitting = Sitting()
+        self.felt, self.hand, self.status = Felt(), Hand(), Status(sitting)
+        self.talk, self.chat = Talk(sitting), ChatLine()
+        self.lobby, self.standings = Lobby(sitting), Standings(sitting)
+        self.result, self.paused = Result(sitting), Paused(sitting)
+
+    def body(self) -> ComposeResult:
+        with Horizontal(id="middle"):
+            yield from (Waiting(self.sitting), self.lobby, self.felt, self.standings, self.talk)
+        yield from (LobbyFoot(self.sitting), self.status, self.hand, self.result, self.paused, self.chat)
+
+    def on_mount(self) -> None:
+        self._show()
+        self._open(self.shell.player)
+
+    def _open(self, player: Player) -> None:
+        self._player = player
+        shell = self.shell
+
+        def work() -> Client:
+            client = self._open_table(player)
+            shell.clients.add(client)
+            return client
+
+        shell.background(shell, work, self._opened)
+
+    def _opened(self, outcome: Client | Failure) -> None:
+        if isinstance(outcome, Failure):
+            self._failed(outcome)
+            return
+        self._client = outcome
+        if self._gone:
+            self._release(leaving=False)
+        else:
+            outcome.start(partial(hand_over, self, self._take, outcome))
+
+    def _release(self, *, leaving: bool) -> None:
+        client, self._client, shell = self._client, None, self.shell
+
+        def close(client: Client) -> None:
+            client.close(leaving=leaving)
+            shell.clients.discard(client)
+            hand_over(shell, shell.run_action, "games_changed")
+
+        if client is not None:
+            threading.Thread(target=close, args=[client]).start()
+
+    def _failed(self, failure: Failure) -> None:
+        self._release(leaving=False)
+        if self._gone:
+            return
+        if failure.trouble in (Trouble.PASSWORD_NEEDED, Trouble.WRONG_PASSWORD):
+            self.app.push_screen(
+                questions.password(
+                    failure,
+                    then=lambda password: self._open(replace(self._player, password=password)),
+                    cancel=partial(self.fail, failure) if self.is_first else self.close,
+                )
+            )
+        else:
+            self._gone = True
+            self.fail(failure)
+
+    def _send(self, intent: Intent) -> None:
+        if self._client is not None:
+            self._client.send(intent)
+
+    def _take(self, client: Client, update: Update) -> None:
+        if client is not self._client:
+            return
+        if isinstance(update.view, Failure):
+            self._failed(update.view)
+            return
+        before = self.sitting.view
+        self.sitting.take(update)
+        if any(isinstance(event, events.RoundEnded) for event in update.events):
+            if self._reading is not None:
+                self._reading.stop()
+            self._reading = self.set_timer(READING_SECONDS, self._read_enough)
+        self._close_stale_result()
+        self._show(update.events)
+        began = isinstance(before, LobbyView) and self.sitting.table is not None and before.you != 0
+        if began and self.shell.settings.bell:
+            self.app.bell()
+        for event in update.events:
+            if isinstance(event, events.Hinted) and event.hint.card in self.hand.legal:
+                self.hand.choose(event.hint.card)
+            elif isinstance(event, events.YourTurn) and self.shell.settings.bell and not self._player.auto:
+                self.app.bell()
+            elif isinstance(event, events.Said) and self.sitting.hears(event) and not self.talk.display:
+                self.shell.warn(f"{event.name}: {event.text}")
+
+    def _read_enough(self) -> None:
+        self._reading = None
+        self._close_stale_result()
+        self._show()
+
+    def _close_stale_result(self) -> None:
+        sitting, view = self.sitting, self.sitting.table
+        if view is None or sitting.result is None:
+            return
+        read = self._reading is None
+        unattended = self._player.auto is not None or view.you is None
+        hurried = not sitting.solo and (bool(view.legal) or (sitting.overtaken and read))
+        if hurried or (unattended and read):
+            sitting.dismiss()
+            self._send(Ready())
+
+    def _show(self, happened: Sequence[events.Event] = ()) -> None:
+        sitting, view = self.sitting, self.sitting.table
+        if view is not None:
+            moving = () if sitting.overtaken else happened
+            self.felt.show(sitting.ending or view, () if sitting.ending else set(sitting.passed), moving)
+            self.hand.show(view.hand, view.legal)
+            self.set_class(view.you is None, "-watching")
+        if sitting.phase is not self._phase:
+            self._phase = sitting.phase
+            self.update_classes({f"-{phase}": phase is self._phase for phase in Phase}, animate=False)
+            if not self.has_class("-chatting"):
+                self.set_focus(self._panel)
+        self.redraw()
+        self.shell.set_window_title(
+            _("Your turn") + " · " + _("Sixes") if view and view.legal else _("Sixes")
+        )
+
+    @property
+    def _panel(self) -> Lobby | Hand | Result | Paused | Standings | None:
+        """The part that has the keys."""
+        panels: dict[Phase, Lobby | Hand | Result | Paused | Standings] = {
+            Phase.LOBBY: self.lobby,
+            Phase.PLAYING: self.hand,
+            Phase.RESULT: self.result,
+            Phase.PAUSED: self.paused,
+            Phase.STANDINGS: self.standings,
+        }
+        return panels.get(self.sitting.phase)
+
+    @property
+    def _can_chat(self) -> bool:
+        return self.sitting.phase is not Phase.WAITING and not self.sitting.solo
+
+    def heading(self) -> str:
+        view = self.sitting.ending or self.sitting.view
+        if not isinstance(view, LobbyView | TableView):
+            return ""
+        if isinstance(view, LobbyView):
+            words = _("{name}'s table").format(name=view.names[0])
+        elif self.sitting.phase is Phase.STANDINGS:
+            words = _("game over")
+        elif view.game.rules.rounds:
+            words = _("round {n} of {last}").format(n=view.game.round, last=view.game.rules.rounds)
+        else:
+            words = _("round {n}").format(n=view.game.round)
+        return words + (" · " + _("watching") if view.you is None else "")
+
+    def badges(self) -> Sequence[Line]:
+        if (view := self.sitting.table) is None:
+            return ()
+        code = [(view.code + "  ", "accent")] if view.code and not self.sitting.solo else []
+        label = [(_("table") + " ", "muted")] if code else []
+        if not view.checks.shuffles:
+            return [label + code, code]
+        full = ("✓ " + (_("deal and passes verified") if view.checks.passes else _("deal verified")), "good")
+        return [[*label, *code, full], [*code, ("✓ " + _("verified"), "good")], [*code, ("✓", "good")]]
+
+    def badge_clicked(self) -> None:
+        self.action_fairness()
+
+    def keys(self) -> Sequence[Key]:
+        panel, view = self._panel, self.sitting.table
+        if self.has_class("-chatting"):
+            return [Key("enter", _("send")), Key("escape", _("cancel"))]
+        keys: list[Key] = []
+        if panel is self.hand:
+            if view and view.you is not None:
+                keys = [Key("right", _("choose"), "←→", 3), Key("enter", _("play"), spare=2)]
+                keys += [Key("h", _("hint"), spare=1)] * view.options.hints
+        elif panel is not None and not isinstance(panel, Hand):
+            keys = list(panel.keys())
+        if self._can_chat:
+            keys += [Key("t", _("chat"), spare=2), Key("m", _("mute"), spare=7)]
+        if panel is not None:
+            keys += [Key("f", _("fairness"), spare=4), Key("o", _("settings"), spare=5)]
+        return [*keys, Key("question_mark", _("help")), Key("q", _("leave"))]
+
+    def on_wish(self, wish: Wish) -> None:
+        self._send(wish.intent)
+
+    def on_picked(self, picked: Picked) -> None:
+        view = self.sitting.table
+        if view is not None and picked.card in view.game.playable:
+            self._send(Play(picked.card))
+
+    def on_hand_chose(self) -> None:
+        notice, card = self.sitting.notice, self.hand.chosen
+        if notice and isinstance(notice.event, events.Hinted) and notice.event.hint.card != card:
+            self.sitting.notice = None
+        self.status.chosen = card
+        self.status.redraw()
+        self.felt.choose(card)
+
+    def on_result_read(self) -> None:
+        if self.sitting.result is not None:
+            self.sitting.dismiss()
+            self._send(Ready())
+            self._show()
+
+    def action_hint(self) -> None:
+        if (view := self.sitting.table) and view.legal:
+            if view.options.hints:
+                self._send(AskHint())
+            else:
+                self.shell.warn(_("Hints are off at this table."))
+
+    def action_chat(self) -> None:
+        if self._can_chat:
+            self.chat.placeholder = _("Say something to the table")
+            self.add_class("-chatting")
+            self.set_focus(self.chat)
+            self.redraw()
+
+    def on_chat_line_done(self) -> None:
+        self.remove_class("-chatting")
+        self.set_focus(self._panel)
+        self.redraw()
+
+    def on_descendant_focus(self) -> None:
+        if self.has_class("-chatting") and self.focused is not self.chat:
+            self.on_chat_line_done()
+
+    def action_phrase(self, key: str) -> None:
+        if self._can_chat:
+            self._send(Say(_(PHRASES[key])))
+
+    def action_story(self, lines: int) -> None:
+        self.talk.slide(lines)
+
+    def action_mute(self) -> None:
+        if self._can_chat:
+            self.app.push_screen(questions.mute(self.sitting))
+
+    def action_fairness(self) -> None:
+        if isinstance(self.sitting.view, LobbyView | TableView):
+            self.app.push_screen(Fairness(self.sitting.view))
+
+    def action_settings(self) -> None:
+        self.app.push_screen(SettingsPage())
+
+    async def action_help(self) -> None:
+        view = self.sitting.view
+        rules = view.game.rules if isinstance(view, TableView) else getattr(view, "rules", None)
+        self.app.push_screen(Help(rules))
+
+    def action_back(self) -> None:
+        if self.sitting.phase in (Phase.WAITING, Phase.STANDINGS):
+            self._leave()
+        else:
+            self.app.push_screen(self.leave_question(self._leave))
+
+    def leave_question(self, then: Callable[[], object]) -> Dialog:
+        return questions.leave(self.sitting, then, guest=self.shell.guest)
+
+    def _leave(self) -> None:
+        self._gone = True
+        if not self.is_first:
+            self._release(leaving=True)
+        self.shell.set_window_title(_("Sixes"))
+        self.close()

@@ -1,0 +1,107 @@
+"""The line above your hand: what is happening, what you should do, and how long there is."""
+
+from math import ceil
+from time import monotonic
+
+from textual.timer import Timer
+
+from sixes_tui.rules import Card
+from sixes_tui.table import events
+from sixes_tui.table.views import Holder, Stage, TableView
+from sixes_tui.ui.app.kit.canvas import Canvas
+from sixes_tui.ui.app.kit.text import Line, Span, cut, width, wrap
+from sixes_tui.ui.app.table.panel import Panel
+from sixes_tui.ui.app.table.sitting import Sitting
+from sixes_tui.ui.language import _
+from sixes_tui.ui.words import event_text, listing, the_card, why_not
+
+LAST_SECONDS = 10
+COARSE_SECONDS = 15
+
+
+def countdown(left: float) -> tuple[str, float | None]:
+    """The time to show, and how soon that changes. It ticks only at the end, so a waiting screen is still."""
+    if left <= 0:
+        return "0 s", None
+    if left <= LAST_SECONDS:
+        return f"{ceil(left)} s", left - ceil(left) + 1
+    shown = ceil(left / COARSE_SECONDS) * COARSE_SECONDS
+    return f"<{shown} s", left - max(shown - COARSE_SECONDS, LAST_SECONDS)
+
+
+class Status(Panel):
+    def __init__(self, sitting: Sitting) -> None:
+        super().__init__(sitting)
+        self.chosen: Card | None = None
+        self._tick: Timer | None = None
+
+    def draw(self, canvas: Canvas) -> None:
+        if self._tick is not None:
+            self._tick.stop()
+            self._tick = None
+        if (view := self.sitting.table) is None:
+            return
+        line = self._words(view)
+        clock = self._clock(view)
+        room = canvas.width - 2 - (width(clock[0]) + 1 if clock[0] else 0)
+        rows = wrap(line, room)
+        if len(rows) > canvas.height and len(line) > 1:
+            rows = wrap(line[1:], room)
+        if len(rows) > canvas.height:
+            rows = [[(cut(line[-1][0].strip(), room), line[-1][1])]]
+        top = (canvas.height - len(rows) + 1) // 2
+        for y, row in enumerate(rows, top):
+            canvas.line(max(min((canvas.width - width(row)) // 2, room + 1 - width(row)), 1), y, row)
+        canvas.put(canvas.width - 1 - width(clock[0]), top, *clock)
+
+    def _clock(self, view: TableView) -> Span:
+        waits = [seat.wait_until for seat in view.seats if seat.missing and seat.wait_until is not None]
+        deadline = view.turn_ends if view.legal else min(waits, default=None)
+        if deadline is None:
+            return "", ""
+        left = deadline - monotonic()
+        text, soon = countdown(left)
+        if soon is not None:
+            self._tick = self.set_timer(soon + 0.02, self.redraw)
+        return text, "bad strong" if left <= LAST_SECONDS else "muted"
+
+    def _words(self, view: TableView) -> Line:
+        deck, game, notice = self.shell.settings.deck, view.game, self.sitting.notice
+        told = ""
+        if notice and notice.game:
+            told = event_text(notice.event, notice.game, notice.names, notice.you, deck)
+        misfit = self.chosen if self.chosen in view.hand and self.chosen not in game.playable else None
+        if view.legal:
+            turn = (f" {_('Your turn')} ", "cursor")
+            if misfit:
+                return [turn, ("  " + why_not(misfit, game, deck), "bad")]
+            if notice and isinstance(notice.event, events.Hinted):
+                return [turn, ("  " + told, "good")]
+            if self.chosen:
+                return [turn, ("  " + _("Enter plays {card}.").format(card=the_card(self.chosen, deck)), "")]
+            return [turn]
+        if away := [seat.name for seat in view.seats if seat.missing and seat.wait_until is not None]:
+            return [(_("Lost touch with {names}. The table waits.").format(names=listing(away)), "bad")]
+        if told:
+            return [(told, "accent")]
+        if misfit:
+            return [(why_not(misfit, game, deck), "muted")]
+        return [self._waiting(view)]
+
+    def _waiting(self, view: TableView) -> Span:
+        game = view.game
+        if view.benched:
+            return _("A bot has your seat for now. You get it back at the start of a round."), "accent"
+        if view.stage is Stage.DEALING:
+            return _("Shuffling, dealing, and checking every shuffle."), "muted"
+        if view.stage is not Stage.PLAYING:
+            return _("Opening the hands, and checking the deal again."), "muted"
+        if game.turn is None:
+            card = the_card(game.rules.lead_card, self.shell.settings.deck)
+            return _("Whoever holds {card} starts.").format(card=card), "muted"
+        seat = view.seats[game.turn]
+        if game.turn == view.you and not game.legal(view.hand):
+            return _("None of your cards fits, so you have to pass."), "accent"
+        if seat.holder is Holder.STAND_IN:
+            return _("{name} has gone, so that hand is played face up.").format(name=seat.name), "muted"
+        return _("{name} to play.").format(name=seat.name), "muted"

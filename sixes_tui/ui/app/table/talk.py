@@ -1,0 +1,138 @@
+"""The column beside the table: the moves so far and the chat, and the line for saying something."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.geometry import Region
+from textual.message import Message
+from textual.widgets import Input
+
+from sixes_tui.table import events
+from sixes_tui.table.intents import Say
+from sixes_tui.table.text import MAX_CHAT
+from sixes_tui.ui.app.kit.canvas import Canvas
+from sixes_tui.ui.app.kit.faces import Faces
+from sixes_tui.ui.app.kit.text import Line, cut, wrap
+from sixes_tui.ui.app.table.panel import Panel, Wish
+from sixes_tui.ui.app.table.sitting import Phase, Sitting, Told
+from sixes_tui.ui.language import N_, _
+from sixes_tui.ui.words import event_text
+
+PHRASES = {"z": N_("Hello!"), "x": N_("Well played!"), "v": N_("Who is holding it?"), "b": N_("Good game!")}
+
+
+class Talk(Panel):
+    def __init__(self, sitting: Sitting) -> None:
+        super().__init__(sitting)
+        self.back = 0
+        """How many lines it is scrolled back."""
+
+    def draw(self, canvas: Canvas) -> None:
+        top, bottom = self._draw_code(canvas), self._draw_phrases(canvas)
+        room = max(bottom - top, 0)
+        lines: list[Line] = []
+        for block in self._newest_first(canvas.width - 2):
+            lines[:0] = block
+            if len(lines) >= room + self.back:
+                break
+        self.back = max(0, min(self.back, len(lines) - room))
+        end = len(lines) - self.back
+        for y, line in enumerate(lines[max(end - room, 0) : end], top):
+            canvas.line(1, y, line)
+        if self.back:
+            canvas.put(canvas.width - 1, bottom - 1, "↓", "accent")
+
+    def _draw_code(self, canvas: Canvas) -> int:
+        """The table code stays in sight until the first turns are over. Returns the rows used."""
+        view = self.sitting.table
+        if not view or not view.code or view.peers < 2 or view.results or len(view.game.played) > 8:
+            return 0
+        lines = [
+            *wrap(
+                view.code.replace("-", "- ") if len(view.code) > canvas.width - 4 else view.code,
+                canvas.width - 4,
+                "accent",
+            ),
+            *wrap(_("Say it aloud: all must see the same."), canvas.width - 4),
+        ]
+        canvas.box(Region(0, 0, canvas.width, len(lines) + 2), "chip")
+        canvas.put(2, 0, f" {_('Table code')} ", "accent")
+        for y, line in enumerate(lines, 1):
+            canvas.line(2, y, line)
+        return len(lines) + 2
+
+    def _draw_phrases(self, canvas: Canvas) -> int:
+        """Returns the row where they start."""
+        if self.sitting.solo or self.sitting.phase is Phase.WAITING or canvas.height < 18:
+            return canvas.height
+        top = canvas.height - len(PHRASES) - 1
+        canvas.put(1, top, "─" * (canvas.width - 2), "faint")
+        for y, (key, phrase) in enumerate(PHRASES.items(), top + 1):
+            canvas.line(1, y, [(key, "accent"), (" " + cut(_(phrase), canvas.width - 3), "muted")])
+            canvas.spot(Region(0, y, canvas.width, 1), partial(self.post_message, Wish(Say(_(phrase)))))
+        return top
+
+    def _newest_first(self, room: int) -> Iterator[list[Line]]:
+        for told in reversed(self.sitting.story):
+            if not isinstance(told.event, events.Said) or self.sitting.hears(told.event):
+                yield wrap(self._line(told, room), room, hang=1)
+        if not self.sitting.story and self.sitting.phase is Phase.LOBBY:
+            yield [[], *wrap(_("Press t to chat."), room, "muted")]
+
+    def _line(self, told: Told, room: int) -> Line:
+        faces, event = Faces.of(self.shell), told.event
+        if isinstance(event, events.Said):
+            return [(event.name + ": ", "talk strong"), (event.text, "talk")]
+        assert told.game is not None
+        text = event_text(event, told.game, told.names, told.you, faces.deck, short=True, ascii=faces.ascii)
+        match event:
+            case events.Played(card=card):
+                before, _card, _after = text.rpartition(faces.label(card))
+                return [(before, "" if event.seat == told.you else "muted"), faces.token(card)]
+            case events.Passed(seat=seat, paid=paid):
+                brief = (
+                    _("You pass") if seat == told.you else _("{name} passes").format(name=told.names[seat])
+                )
+                return [(brief, "" if seat == told.you else "muted"), (f" −{paid}" if paid else "", "chip")]
+            case events.Dealt():
+                return [(text, "strong")]
+            case events.RoundEnded() | events.GameEnded():
+                return [(text, "accent")]
+            case events.Back():
+                return [(text, "good")]
+        return [(text, "bad")]
+
+    def slide(self, lines: int) -> None:
+        self.back = max(self.back + lines, 0)
+        self.redraw()
+
+    def on_mouse_scroll_up(self) -> None:
+        self.slide(2)
+
+    def on_mouse_scroll_down(self) -> None:
+        self.slide(-2)
+
+
+class ChatLine(Input):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,tab,shift+tab", "done")]
+
+    class Done(Message):
+        pass
+
+    def __init__(self) -> None:
+        super().__init__(max_length=MAX_CHAT, compact=True, select_on_focus=False)
+        self.cursor_blink = False
+
+    def validate_value(self, value: str) -> str:
+        return "".join(char for char in value if char.isprintable() or char in "\u200c\u200d")
+
+    def on_input_submitted(self) -> None:
+        if self.value.strip():
+            self.post_message(Wish(Say(self.value)))
+        self.value = ""
+        self.action_done()
+
+    def action_done(self) -> None:
+        self.post_message(self.Done())
