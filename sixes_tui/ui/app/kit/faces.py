@@ -9,7 +9,7 @@ from sixes_tui.rules import Card
 from sixes_tui.ui.app.kit.canvas import THICK, THIN, Canvas
 from sixes_tui.ui.app.kit.shell import Shell
 from sixes_tui.ui.app.kit.text import Line, Span, width
-from sixes_tui.ui.words import card_face, rank_face, suit_symbol
+from sixes_tui.ui.words import rank_face, suit_symbol
 from sixes_tui.ui.words.cards import rank_name
 
 # Five rows of three places each.
@@ -25,7 +25,7 @@ _PIPS = {
 }
 # A star stands for the suit.
 _COURT = {
-    10: (" ,-. ", " ('')", " /*\\ "),
+    10: (" ,-. ", "(' ')", " /*\\ "),
     11: (" .^. ", "(' ')", " /*\\ "),
     12: (" vVv ", "(' ')", " /*\\ "),
 }
@@ -33,7 +33,7 @@ _HORSE = (" /\\_ ", "( ' \\", " )*(`")
 _ACES = {
     "french": (
         ("  ^  ", " / \\ ", "< * >", " \\ / ", "  v  "),
-        ("", "╭─v─╮", "\\ * /", " \\ / ", "  v  "),
+        (" _ _ ", "( ' )", " \\*/ ", "  '  ", ""),
         ("  ^  ", " / \\ ", "( * )", " `┬' ", " ─┴─ "),
         (" ╭─╮ ", "╭╯ ╰╮", "│ * │", "╰─┬─╯", " ─┴─ "),
     ),
@@ -61,16 +61,21 @@ class Faces:
         return f"{tone} {self.deck}{card.suit:d}"
 
     def label(self, card: Card) -> str:
-        return card_face(card, self.deck, self.ascii)
+        return self.rank(card) + self.symbol(card)
 
     def symbol(self, card: Card) -> str:
-        return suit_symbol(card.suit, self.deck, self.ascii)
+        symbol = suit_symbol(card.suit, self.deck, self.ascii)
+        # Beside a number, a capital O or B would read as one more digit.
+        return symbol.lower() if self.ascii and self.deck == "spanish" else symbol
 
     def rank(self, card: Card) -> str:
         return rank_face(card.rank, self.deck)
 
     def token(self, card: Card, tone: str = "card") -> Span:
         return self.label(card), self.role(card, tone)
+
+    def mention(self, card: Card) -> Span:
+        return self.label(card), f"{self.deck}-text{card.suit:d} strong"
 
     def tokens(self, cards: Iterable[Card], lit: Iterable[Card] = ()) -> Line:
         bright = set(lit)
@@ -89,8 +94,16 @@ class Faces:
         return left + "─" * (spare // 2) + index + "─" * (spare - spare // 2) + right
 
     def draw(
-        self, canvas: Canvas, card: Card, place: Region, tone: str = "card", *, thick: bool = False
+        self,
+        canvas: Canvas,
+        card: Card,
+        place: Region,
+        tone: str = "card",
+        *,
+        thick: bool = False,
+        covered: bool = False,
     ) -> None:
+        """A `covered` card has no lower index, half of which would read as another card."""
         x, y, across, down = place
         role = self.role(card, tone)
         bold = f"{role} strong"
@@ -105,7 +118,8 @@ class Faces:
             canvas.put(middle - 1, y + 1, label if across < 7 else f"{self.rank(card)} {symbol}", bold)
             return
         canvas.put(x + 1, y + 1, label, bold)
-        canvas.put(x + across - 1 - width(label), y + down - 2, label, bold)
+        if not covered:
+            canvas.put(x + across - 1 - width(label), y + down - 2, label, bold)
         if down >= 9:
             for row, text in enumerate(self._figure(card), y + 2):
                 canvas.put(middle - len(text) // 2, row, text.replace("*", symbol), role)

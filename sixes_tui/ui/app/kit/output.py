@@ -17,12 +17,17 @@ from sixes_tui.ui.look import to_ascii
 
 _SYMBOLS = range(0x2010, 0x25FC + 1)
 """Arrows, box lines, blocks and shapes."""
+_DRAWN = str.maketrans("╭╮╰╯●", "..''$")
+"""Round corners tell one card from the next, and a chip is money."""
 
 
 class AsciiOnly(LineFilter):
     def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
         return [
-            Segment(set_cell_size(to_ascii(part.text, keep_width=True), part.cell_length), part.style)
+            Segment(
+                set_cell_size(to_ascii(part.text.translate(_DRAWN), keep_width=True), part.cell_length),
+                part.style,
+            )
             for part in segments
         ]
 

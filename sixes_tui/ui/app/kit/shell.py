@@ -29,6 +29,7 @@ T = TypeVar("T")
 _SAVE_TITLE = "\x1b[22;2t"
 RESTORE_TITLE = "\x1b[23;2t"
 WARNING_SECONDS = 12
+BACKGROUND = "screen-work"
 
 
 def hand_over(to: MessagePump, call: Callable[..., object], *arguments: object) -> None:
@@ -130,7 +131,7 @@ class Shell(App[None]):
                 outcome = Failure(Trouble.INTERNAL, type(error).__name__)
             hand_over(owner, done, outcome)
 
-        threading.Thread(target=run, daemon=True).start()
+        threading.Thread(target=run, name=BACKGROUND, daemon=True).start()
 
     def warn(self, message: str) -> None:
         self.clear_notifications()

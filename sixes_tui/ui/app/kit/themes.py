@@ -7,6 +7,7 @@ from textual.theme import BUILTIN_THEMES, Theme
 
 
 def _inks(deck: str, *colours: str) -> dict[str, str]:
+    """The suits' colours on a card. Under `deck-text`, they are for a card named in a line of text."""
     return {f"{deck}{suit}": colour for suit, colour in enumerate(colours)}
 
 
@@ -29,6 +30,8 @@ _DARK = {
     "dim": "on #b4b6b0",
     **_inks("french", "#b8141f", "#b8141f", "#1a1c22", "#1a1c22"),
     **_inks("spanish", "#8f5c00", "#b8141f", "#174ea6", "#1a6628"),
+    **_inks("french-text", "#ff9585", "#ff9585", "#e4e2da", "#e4e2da"),
+    **_inks("spanish-text", "#f2c661", "#ff9585", "#9fc4ff", "#86d6a0"),
 }
 _LIGHT = _DARK | {
     "page": "#25292a on #f6f4ee",
@@ -45,6 +48,8 @@ _LIGHT = _DARK | {
     "cursor": "bold #ffffff on #1f6b4e",
     "card": "on #ffffff",
     "dim": "on #d4d4d0",
+    **_inks("french-text", "#b8141f", "#b8141f", "#1a1c22", "#1a1c22"),
+    **_inks("spanish-text", "#8f5c00", "#b8141f", "#174ea6", "#1a6628"),
 }
 # No two meanings differ by red against green, and each suit differs from the next in lightness too.
 _COLOUR_BLIND = _DARK | {
@@ -56,6 +61,8 @@ _COLOUR_BLIND = _DARK | {
     "talk": "#e7b5d6",
     **_inks("french", "#a84a00", "#8e2a6b", "#111111", "#005fa3"),
     **_inks("spanish", "#a84a00", "#8e2a6b", "#005fa3", "#111111"),
+    **_inks("french-text", "#ffb347", "#e7b5d6", "#ffffff", "#7cc7ff"),
+    **_inks("spanish-text", "#ffb347", "#e7b5d6", "#7cc7ff", "#ffffff"),
 }
 _PLAIN = dict.fromkeys(_DARK, "none") | {
     "strong": "bold",
@@ -78,6 +85,7 @@ _SIXTEEN = _PLAIN | {
     "dim": "on white",
     **_inks("french", "red", "red", "black", "black"),
     **_inks("spanish", "magenta", "red", "blue", "black"),
+    **_inks("french-text", "red", "red", "none", "none"),
 }
 
 ROLES: Mapping[str, Mapping[str, str]] = {

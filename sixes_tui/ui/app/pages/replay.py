@@ -38,7 +38,7 @@ class Timeline(Picture):
         for at in page.deals:
             x = round(at * room / last)
             canvas.put(2 + x, 1, "┼", "chip" if x < now else "faint")
-        canvas.put(2 + now, 1, "●", "accent")
+        canvas.put(2 + now, 1, "█", "accent")
         for x in range(room + 1):
             canvas.spot(Region(2 + x, 1, 1, 1), partial(page.go, round(x * last / room)))
 

@@ -65,7 +65,8 @@ class Board:
             elif (card in self.game.playable and not flying) or card.rank == self.game.rules.opener:
                 self._slot(canvas, card, place)
             else:
-                canvas.put(place.x + place.width // 2, self._index_row(card, place), "·", "faint")
+                dot = "." if self.faces.ascii else "·"
+                canvas.put(place.x + place.width // 2, self._index_row(card, place), dot, "faint")
 
     def _index_row(self, card: Card, place: Region) -> int:
         opener = self.game.rules.opener
@@ -96,7 +97,11 @@ class Board:
         row = self._index_row(card, place)
         if place.height >= 3:
             canvas.box(place, role, "╭╌╮┆╰╯")
-        left, right = "[]" if yours and place.height < 3 else "┆┆"
+        elif place.height == 2:
+            ends = "╭╮" if row == place.y else "╰╯"
+            canvas.put(place.x, row, ends[0] + "╌" * (place.width - 2) + ends[1], role)
+            row = place.y + (row == place.y)
+        left, right = "[]" if yours and place.height == 1 else "┆┆"
         inside = "cursor" if yours and card == self.chosen else "accent" if yours else "muted"
         canvas.line(place.x, row, [(left, role), (index, inside), (right, role)])
         if yours:

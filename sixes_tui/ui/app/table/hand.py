@@ -102,9 +102,9 @@ class Hand(Picture, can_focus=True):
         top = (canvas.height - down - 1 - lift) // 2
         for card in self.cards:
             fits, chosen = card in self.legal, card == self.chosen
-            faces.draw(
-                canvas, card, Region(x, top + lift * (not fits), across, down), self._tone(card), thick=chosen
-            )
+            place = Region(x, top + lift * (not fits), across, down)
+            under = step < across - 1 and card != self.cards[-1]
+            faces.draw(canvas, card, place, self._tone(card), thick=chosen, covered=under)
             middle = x + min(step, across) // 2
             if fits:
                 number = f" {self.legal.index(card) + 1} "

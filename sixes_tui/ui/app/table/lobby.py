@@ -121,7 +121,7 @@ def _invitation(view: LobbyView, room: int) -> list[Line]:
         if others := ", ".join(view.addresses[1:4]):
             lines += wrap(_("Also at {addresses}").format(addresses=others), room, "muted")
     if view.door:
-        lines += wrap([(_("With nothing installed:") + " ", "muted"), (ssh_line(view.door), "strong")], room)
+        lines += wrap([(_("Or by SSH:") + " ", "muted"), (ssh_line(view.door), "strong")], room)
         lines += wrap(_("Key {fingerprint}").format(fingerprint=view.door.fingerprint), room, "muted")
     if view.password:
         lines += wrap(_("This table has a password."), room, "muted")
@@ -137,11 +137,11 @@ def _seated(view: LobbyView, room: int) -> list[Line]:
 
     def seat(at: int) -> Line:
         if at >= len(view.names):
-            return [("○ ", "faint"), (pad(_("empty"), across - 2), "muted")]
+            return [("· ", "faint"), (pad(_("empty"), across - 2), "muted")]
         tags = [_("host")] * (at == 0) + [_("you")] * (at == view.you)
         tag = f" ({', '.join(tags)})" if tags else ""
         name = cut(view.names[at], across - 3 - width(tag))
-        return [("● ", "good"), (name, "strong"), (pad(tag, across - 2 - width(name)), "muted")]
+        return [("• ", "good"), (name, "strong"), (pad(tag, across - 2 - width(name)), "muted")]
 
     down = seats if across == room else -(-seats // 2)
     rows = [[span for at in range(row, seats, down) for span in seat(at)] for row in range(down)]

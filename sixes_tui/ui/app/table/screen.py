@@ -210,7 +210,7 @@ class TableScreen(Page):
 
     @property
     def _can_chat(self) -> bool:
-        return self.sitting.phase is not Phase.WAITING and not self.sitting.solo
+        return self.sitting.has_company
 
     def heading(self) -> str:
         view = self.sitting.ending or self.sitting.view

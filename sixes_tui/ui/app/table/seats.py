@@ -96,7 +96,7 @@ class Seats:
             right.insert(0, (f" ▮{game.counts[seat]:<{1 if max(game.counts) < 10 else 2}}", "back"))
         tags: list[Span] = []
         if person.missing and (brief or person.face_up):
-            tags.append(("!", "bad") if room < 30 else (" " + _("away"), "bad"))
+            tags.append((" !", "bad") if brief and room < 30 else (" " + _("away"), "bad"))
         if seat == game.dealer and not narrow:
             # TRANSLATORS: D is the dealer's mark.
             tags.append((" " + (_("D") if room < 30 else _("dealer")), "muted"))
@@ -115,4 +115,5 @@ class Seats:
             return (_("away") if person.holder is Holder.PERSON else _("bot stands in")), "bad"
         if seat in self.passed:
             return _("passed"), "muted"
-        return (_("last card!"), "accent") if self.view.game.counts[seat] == 1 else ("", "")
+        game = self.view.game
+        return (_("last card!"), "accent") if game.counts[seat] == 1 and not game.round_over else ("", "")

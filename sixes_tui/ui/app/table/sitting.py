@@ -61,6 +61,12 @@ class Sitting:
         return view is not None and view.you is not None and view.peers == 1
 
     @property
+    def has_company(self) -> bool:
+        """Whether anyone could hear the chat. A table that listens may have watchers."""
+        view = self.table
+        return isinstance(self.view, LobbyView) if view is None else not self.solo or bool(view.addresses)
+
+    @property
     def phase(self) -> Phase:
         if isinstance(self.view, LobbyView):
             return Phase.LOBBY

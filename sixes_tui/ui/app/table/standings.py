@@ -86,7 +86,10 @@ class Standings(Panel, can_focus=True):
         low = min(0, *(min(chips) for chips in history))
         span = max(max(max(chips) for chips in history) - low, 1)
         caption = _("Chips by round") if game.rules.target is None else _("Points by round")
-        canvas.put(left, area.y, caption, "muted")
+        legend = [("   ■ ", "chip"), (_("round won"), "muted")]
+        end = canvas.put(left, area.y, caption, "muted")
+        if self.shell.look.colour and end + width(legend) <= canvas.width:
+            canvas.line(end, area.y, legend)
         blocks = " _.:#" if self.shell.look.ascii else " ▁▂▃▄▅▆▇█"
         parts, rows = len(blocks) - 1, max(each - 1, 1) if each > 2 else each
         # A bar stops short of the row above, or the seats would run together.

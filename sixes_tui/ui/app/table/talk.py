@@ -18,7 +18,7 @@ from sixes_tui.ui.app.kit.text import Line, cut, wrap
 from sixes_tui.ui.app.table.panel import Panel, Wish
 from sixes_tui.ui.app.table.sitting import Phase, Sitting, Told
 from sixes_tui.ui.language import N_, _
-from sixes_tui.ui.words import event_text
+from sixes_tui.ui.words import card_face, event_text
 
 PHRASES = {"z": N_("Hello!"), "x": N_("Well played!"), "v": N_("Who is holding it?"), "b": N_("Good game!")}
 
@@ -65,7 +65,7 @@ class Talk(Panel):
 
     def _draw_phrases(self, canvas: Canvas) -> int:
         """Returns the row where they start."""
-        if self.sitting.solo or self.sitting.phase is Phase.WAITING or canvas.height < 18:
+        if not self.sitting.has_company or canvas.height < 18:
             return canvas.height
         top = canvas.height - len(PHRASES) - 1
         canvas.put(1, top, "─" * (canvas.width - 2), "faint")
@@ -86,15 +86,15 @@ class Talk(Panel):
         if isinstance(event, events.Said):
             return [(event.name + ": ", "talk strong"), (event.text, "talk")]
         assert told.game is not None
-        text = event_text(event, told.game, told.names, told.you, faces.deck, short=True, ascii=faces.ascii)
+        moved = isinstance(event, events.Played | events.Passed)
+        names = [cut(name, room // 2) for name in told.names] if moved else told.names
+        text = event_text(event, told.game, names, told.you, faces.deck, short=True, ascii=faces.ascii)
         match event:
             case events.Played(card=card):
-                before, _card, _after = text.rpartition(faces.label(card))
-                return [(before, "" if event.seat == told.you else "muted"), faces.token(card)]
+                before, _card, _after = text.rpartition(card_face(card, faces.deck, faces.ascii))
+                return [(before, "" if event.seat == told.you else "muted"), faces.mention(card)]
             case events.Passed(seat=seat, paid=paid):
-                brief = (
-                    _("You pass") if seat == told.you else _("{name} passes").format(name=told.names[seat])
-                )
+                brief = _("You pass") if seat == told.you else _("{name} passes").format(name=names[seat])
                 return [(brief, "" if seat == told.you else "muted"), (f" −{paid}" if paid else "", "chip")]
             case events.Dealt():
                 return [(text, "strong")]
