@@ -26,6 +26,7 @@ class Doorway:
 
     def __init__(self, port: int, context: Context) -> None:
         self.game_over = False
+        self.shown: Door | None = None
         self._port = port
         self._context = context
         self._lock = threading.Lock()
@@ -74,7 +75,8 @@ class Doorway:
             except DoorError as error:
                 self._door = None
                 raise Failure(Trouble.CANNOT_BIND, f"--ssh {self._port}: {error}") from error
-            return Door(f"{host}:{self._door.port}", self._door.fingerprint)
+            self.shown = Door(f"{host}:{self._door.port}", self._door.fingerprint)
+            return self.shown
 
 
 class _Hosting:
@@ -109,9 +111,8 @@ class _Hosting:
         view = update.view
         if not isinstance(view, LobbyView | TableView):
             return update
-        addresses = getattr(view, "addresses", ())
-        if self._door is None and addresses:
-            self._door = self._doorway.open(addresses[0], self._player)
+        if self._door is None and view.addresses:
+            self._door = self._doorway.open(view.addresses[0], self._player)
             self._client.send(ShowDoor(self._door))
         self._doorway.game_over = isinstance(view, TableView) and view.stage is Stage.OVER
         return replace(update, view=replace(view, door=self._door)) if isinstance(view, LobbyView) else update

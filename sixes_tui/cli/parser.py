@@ -19,8 +19,8 @@ from sixes_tui.ui.look import Look, to_ascii
 if TYPE_CHECKING:
     from _typeshed import SupportsWrite
 
-MAX_WAIT = 3600
-"""Seconds of grace or turn clock. Past an hour, a table may as well be resumed."""
+MAX_WAIT = 86_400
+"""Seconds of grace or turn clock: a day, as `Options` allows."""
 MAX_PACE = 10
 
 _UNSET = {"json": False, "plain": False, "ascii": False, "log": None} | dict.fromkeys(
@@ -162,6 +162,9 @@ def _host_flags(parser: argparse.ArgumentParser) -> None:
     add("--start-at", type=_whole(1, 8), metavar="N", help=_("start once N people are seated, you included"))
     meaning = _("how long to wait for a lost player (default {n})").format(n=Options().grace)
     add("--grace", type=_whole(1, MAX_WAIT), default=Options().grace, metavar="SECONDS", help=meaning)
+    clock = Options().turn_clock
+    meaning = _("time for a turn (default {n}; 0 is no limit)").format(n=clock)
+    add("--turn-clock", type=_whole(0, MAX_WAIT), default=clock, metavar="SECONDS", help=meaning)
 
 
 def _ssh_flag(parser: argparse.ArgumentParser) -> None:
@@ -172,10 +175,6 @@ def _ssh_flag(parser: argparse.ArgumentParser) -> None:
 def _table_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--bots", type=str.lower, choices=LEVELS, default=Options().bots, help=_("how well the bots play"))
-    meaning = _("time for a turn; 0 is no limit (default {n}, but 0 against bots)").format(
-        n=Options().turn_clock
-    )
-    add("--turn-clock", type=_whole(0, MAX_WAIT), metavar="SECONDS", help=meaning)
     add("--no-hints", action="store_true", help=_("turn hints off"))
 
 

@@ -25,7 +25,7 @@ def menu(args: argparse.Namespace, context: Context) -> int:
 
 def play(args: argparse.Namespace, context: Context) -> int:
     rules = chosen_rules(args)
-    options = Options(turn_clock=args.turn_clock or 0, hints=not args.no_hints, bots=args.bots)
+    options = Options(turn_clock=0, hints=not args.no_hints, bots=args.bots)
     return _sit(args, context, lambda player: launcher().play(player, rules, options))
 
 
@@ -38,8 +38,7 @@ def host(args: argparse.Namespace, context: Context) -> int:
         raise UsageError(_("--ssh needs a port other than the table's."))
     if start_at is None and (context.mode is Mode.JSON or not context.console.interactive):
         start_at = rules.players  # There may be nobody to say “start”.
-    clock = Options().turn_clock if args.turn_clock is None else args.turn_clock
-    options = Options(grace=args.grace, turn_clock=clock, hints=not args.no_hints, bots=args.bots)
+    options = Options(grace=args.grace, turn_clock=args.turn_clock, hints=not args.no_hints, bots=args.bots)
     return _sit_by_door(
         args, context, lambda player: launcher().host(player, rules, options, args.port, start_at)
     )
@@ -73,7 +72,7 @@ def _sit_by_door(args: argparse.Namespace, context: Context, open_table: Callabl
     if args.ssh is None:
         return _sit(args, context, open_table)
     with Doorway(args.ssh, context) as doorway:
-        return _sit(args, context, lambda player: doorway.beside(open_table(player), player))
+        return _sit(args, context, lambda player: doorway.beside(open_table(player), player), doorway=doorway)
 
 
 def _sit(
@@ -81,6 +80,7 @@ def _sit(
     context: Context,
     open_table: Callable[[Player], Client],
     player: Player | None = None,
+    doorway: Doorway | None = None,
 ) -> int:
     player = player or chosen_player(args, context)
     if context.mode is Mode.SCREEN:
@@ -88,7 +88,7 @@ def _sit(
     if context.mode is Mode.JSON:
         from sixes_tui.ui.json_lines import run_json
 
-        return run_json(open_table(player), context.console)
+        return run_json(open_table(player), context.console, lambda: doorway.shown if doorway else None)
     from sixes_tui.ui.plain.table import run_plain
 
     _before_plain(args, context)

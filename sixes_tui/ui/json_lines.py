@@ -2,14 +2,14 @@
 
 import json
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from sixes_tui.rules import Card, Rules, UnreadableCard, parse_card
 from sixes_tui.table import events, intents
 from sixes_tui.table.api import Client, Update
 from sixes_tui.table.failures import Failure
-from sixes_tui.table.views import LobbyView, TableView
+from sixes_tui.table.views import Door, LobbyView, TableView
 from sixes_tui.ui import words
 from sixes_tui.ui.console import Console, Typed
 from sixes_tui.ui.language import _
@@ -86,9 +86,9 @@ def event_json(event: events.Event, rules: Rules) -> Line | None:
     return None
 
 
-def run_json(client: Client, console: Console) -> int:
-    """Play one game, and return the exit code."""
-    table = _JsonTable(client, console)
+def run_json(client: Client, console: Console, door: Callable[[], Door | None]) -> int:
+    """Play one game, and return the exit code. `door` tells of the SSH door, once there is a table."""
+    table = _JsonTable(client, console, door)
     with console.seated(client):
         while table.exit_code is None:
             table.step(console.next())
@@ -96,7 +96,8 @@ def run_json(client: Client, console: Console) -> int:
 
 
 class _JsonTable:
-    def __init__(self, client: Client, console: Console) -> None:
+    def __init__(self, client: Client, console: Console, door: Callable[[], Door | None]) -> None:
+        self._door = door
         self.exit_code: int | None = None
         self._client = client
         self._console = console
@@ -157,9 +158,11 @@ class _JsonTable:
     def _update(self, update: Update) -> None:
         view = update.view
         if isinstance(view, LobbyView | TableView):
+            if self._view is None:
+                self._listening(view)
             self._view = view
         if isinstance(view, LobbyView):
-            self._lobby(view)
+            self._changed("lobby", {"names": view.names})
         for event in update.events:
             self._event(event)
             if self.exit_code is not None:
@@ -177,11 +180,11 @@ class _JsonTable:
             emit(self._console, failure_json(view))
             self.exit_code = 1
 
-    def _lobby(self, view: LobbyView) -> None:
-        if view.you == 0 and view.addresses and "listening" not in self._shown:
-            door = {"ssh": view.door.address, "fingerprint": view.door.fingerprint} if view.door else {}
-            self._changed("listening", {"address": view.addresses[0], **door})
-        self._changed("lobby", {"names": view.names})
+    def _listening(self, view: LobbyView | TableView) -> None:
+        door = self._door()
+        if view.addresses and (view.you == 0 or door):
+            ssh = {"ssh": door.address, "fingerprint": door.fingerprint} if door else {}
+            emit(self._console, {"event": "listening", "address": view.addresses[0], **ssh})
 
     def _changed(self, name: str, fields: Line | None) -> None:
         if fields and fields != self._shown.get(name):

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from sixes_tui.rules import Rules
+from sixes_tui.rules import Game, Rules
 from sixes_tui.table.api import PastGame, Replay, SavedGame
+from sixes_tui.table.events import Started
 from sixes_tui.ui import words
 from sixes_tui.ui.json_lines import Line, cards_json, event_json, rules_json
 from sixes_tui.ui.tally import Tally
@@ -58,6 +59,10 @@ def history_json(past: Sequence[PastGame], unfinished: Sequence[SavedGame]) -> L
 
 def replay_json(replay: Replay) -> Iterator[Line]:
     """The lines that a watcher would have had, with every hand shown at each deal."""
+    rules = replay.frames[0].game.rules
+    start = event_json(Started(None, replay.names, Game.new(rules).chips), rules)
+    assert start is not None
+    yield start
     for frame in replay.frames:
         if line := event_json(frame.event, frame.game.rules):
             if line["event"] == "hand":

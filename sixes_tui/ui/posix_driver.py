@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import select
 import signal
 import sys
@@ -19,6 +20,10 @@ TICK = 0.1
 """Seconds until a lone ESC counts as the key, and half a UTF-8 character as Latin-1."""
 LAST_SECONDS = 5
 """How long a stuck terminal may hold up the exit. The journal is safe against a kill at any moment."""
+
+_OLD_TERMINALS = ("linux", "vt", "ansi", "cons", "wy")
+_TOO_NEW = re.compile(r"\x1b\[[<>]\d*u|\x1b\[\?\d+\$p|\x1b\]22;[\w-]*\x07")
+"""The kitty keyboard, queries of modes and pointer shapes. An old terminal would print their tails."""
 
 
 def _as_latin1(error: UnicodeError) -> tuple[str, int]:
@@ -59,10 +64,15 @@ class PosixDriver(LinuxDriver):
         super().__init__(app, **options)
         # Textual draws on standard error, which `2>file` would take away.
         self._file = _Output(1 if os.isatty(1) else 2)  # type: ignore[assignment]
+        self._old = os.environ.get("TERM", "").startswith(_OLD_TERMINALS)
         self._cut = False
         for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
             if signal.getsignal(number) != signal.SIG_IGN:
                 signal.signal(number, lambda *_: self._cut_off())
+
+    def write(self, data: str) -> None:
+        if not (self._old and _TOO_NEW.fullmatch(data)):
+            super().write(data)
 
     def _cut_off(self) -> None:
         if self._cut:

@@ -42,7 +42,7 @@ def in_this_process(monkeypatch):
         ("play --pace nan", "from 0 to 10"),
         ("play --name \x1b", "visible character"),
         ("host --port 70000", "0 to 65535"),
-        ("host --grace 0", "1 to 3600"),
+        ("host --grace 0", "1 to 86400"),
         ("host --start-at 6", "5 seats"),
         ("host --port 7000 --ssh 7000", "other than"),
         ("host --password hunter2", "takes no value"),

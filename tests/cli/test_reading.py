@@ -76,10 +76,10 @@ def test_replay_gives_the_same_moves_with_every_hand(played):
 def test_a_plain_replay_steps_both_ways(played):
     with Terminal(sixes("replay", played[1], "--plain"), size=(120, 60)) as terminal:
         terminal.wait_for("Enter: next move")
-        terminal.send("n\nn\nb\nh\nq\n")
+        terminal.send("n\nb\nh\nq\n")
         assert terminal.wait_exit() == 0
         after = terminal.output.decode().partition("Round 2.")[2]
-        assert "Ana holds:" in after and "round 1" in after and "On the table: diamonds" in after
+        assert "Ana holds:" in after and "wins round 1" in after and "On the table: diamonds" in after
 
 
 def test_an_empty_home_has_nothing_to_replay_or_resume():

@@ -195,3 +195,13 @@ class Terminal:
                     continue
             if stopping:
                 return
+
+
+def play_round(terminal):
+    """At the full-screen table, in English, play the first choice at each turn until someone wins the round."""
+    over = re.compile(r"wins? round \d")
+    while not over.search(
+        text := terminal.wait_for(lambda text: ("Your turn" in text or over.search(text)) and text)
+    ):
+        terminal.send("1")
+        terminal.wait_for(lambda now, before=text: now != before)

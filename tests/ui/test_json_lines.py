@@ -91,13 +91,15 @@ def test_a_reader_that_goes_away_causes_no_traceback():
 
 
 def test_an_answer_that_the_clock_overtook_is_not_kept_for_the_next_turn():
-    with Piped(*SOLO, "--turn-clock", 1) as program:
-        overtaken = program.event("turn")
-        played = program.event("play")
+    with (
+        Piped(*HOST, "--start-at", 2, "--turn-clock", 1) as program,
+        Piped("join", program.event("listening")["address"], "--json", "--auto", "easy"),
+    ):
+        overtaken, played = program.event("turn"), program.event("play")
         assert played["seat"] == 0 and played["card"] in overtaken["legal"]
         program.send(played["card"])
-        play_out(program)
-        assert not events("\n".join(program.seen), "error")
+        program.event("turn")
+        assert program.event("error", "play")["event"] == "play"
 
 
 def test_a_host_starts_chats_and_carries_on_by_lines():

@@ -1,0 +1,41 @@
+"""How `--ssh` joins the door to a table. The door itself is tested with the SSH client, in tests/ssh."""
+
+import socket
+
+from tests.support.piped import Piped, events, run
+
+HOST = ("host", "--json", "--port", 0, "--players", 3)
+
+
+def greeting(address):
+    host, port = address.rsplit(":", 1)
+    with socket.create_connection((host, int(port)), timeout=60) as connection:
+        return connection.recv(8)
+
+
+def test_the_door_is_in_the_first_line_and_opens_again_on_resuming():
+    with Piped(*HOST, "--ssh", 0, "--start-at", 1) as host:
+        first = host.event("listening", "lobby", "start")
+        assert greeting(first["ssh"]) == b"SSH-2.0-"
+        host.event("turn")
+    with Piped("resume", "--json", "--ssh", first["ssh"].rsplit(":", 1)[1]) as host:
+        assert host.event("listening", "turn") == first
+        assert greeting(first["ssh"]) == b"SSH-2.0-"
+        host.send("quit")
+        assert host.finish() == 0
+
+
+def test_a_door_that_cannot_open_ends_the_table():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = run(*HOST, "--ssh", taken.getsockname()[1])
+    (error,) = events(done.stdout)
+    assert (done.returncode, done.stderr) == (1, "") and "already in use" in error["message"]
+
+
+def test_a_guest_is_told_who_holds_their_hand_and_touches_no_settings(tmp_path):
+    with Piped(*HOST) as host:
+        address, home = host.event("listening")["address"], tmp_path / "guest"
+        with Piped("guest", "--name=--json", address, env={"SIXES_HOME": home}) as guest:
+            guest.line("this machine holds your hand")
+            guest.line("and --json")
+    assert not list(home.glob("*settings*"))
