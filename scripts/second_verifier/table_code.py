@@ -1,0 +1,20 @@
+"""The table code as people see it ("The table code" in protocol.md)."""
+
+FIRST = """
+    amber ashen azure bold brave brisk calm clever copper coral cosy crimson dapper dusty eager early
+    fancy fierce fluffy frosty gentle giant golden grand green happy hazel humble ivory jolly keen kind
+    lazy lilac little lively lucky mellow merry mighty misty noble olive plucky polite proud purple
+    quiet rapid rosy royal rusty sandy scarlet shy silver sleepy snowy sunny swift tidy violet wild
+    witty
+"""
+SECOND = """
+    badger bat beaver bison camel cobra condor crab crane crow dingo dolphin donkey duck eagle falcon
+    ferret finch fox frog gecko goat goose heron hippo horse ibis jackal koala lemur lion lizard llama
+    lobster lynx magpie mole moose mouse newt otter owl panda parrot penguin pigeon puffin puma rabbit
+    raven robin salmon seal shark sloth spider squid stork swan tiger turtle walrus wolf zebra
+"""
+
+
+def spell(code: bytes) -> str:
+    number = 10 + int.from_bytes(code[2:6], "big") % 90
+    return f"{FIRST.split()[code[0] % 64]}-{SECOND.split()[code[1] % 64]}-{number}"
