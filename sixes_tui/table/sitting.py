@@ -120,12 +120,9 @@ class Sitting:
         if stall is None or now < session.vigil.since + ledger.grace:
             return
         if session.me not in ledger.active:
-            if (self._auto or session.me is None) and all(
-                session.vigil.missing(peer, now) for peer in ledger.active
-            ):
-                deserted = now > max(session.roll.heard[peer] for peer in ledger.active) + 2 * ledger.grace
-                if deserted:
-                    raise Failure(Trouble.HOST_LEFT)
+            deserted = set(ledger.active) <= set(stall.peers) and now > session.vigil.since + 3 * ledger.grace
+            if deserted and (self._auto or session.me is None):
+                raise Failure(Trouble.HOST_LEFT)
         elif self._auto:
             if session.ballot.to_rejoin() and session.ballot.company(stall, now) == (session.me,):
                 session.rejoin()

@@ -1,0 +1,125 @@
+"""Writes the records under tests/formats. Those are never replaced: every later release must still open them.
+Run `python -m tests.support.specimens` to add the ones that are missing."""
+
+import json
+import re
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from net.log.entries import Entry
+from net.log.evidence import Logged
+from net.log.frames import first_line, pack
+from net.log.record import RECORD_VERSION, record_chunks
+from sixes_tui.rules import PRESETS, Rules
+from sixes_tui.table.events import Back, Left
+from sixes_tui.table.moves import Complains
+from sixes_tui.table.verify import verify
+from tests.support.cheats import cheat
+from tests.support.simulator import liars
+from tests.support.simulator.repeatable import seeded_secrets
+from tests.support.tables import THREE, honest, mid_round, others, record_of, table
+
+FORMATS = Path(__file__).parent.parent / "formats"
+ONE = replace(THREE, rounds=1)
+FORGED = (
+    "commit small-order key",
+    "commit shares that do not sum",
+    "shuffle duplicate",
+    "shuffle 41",
+    "shuffle mixed-order",
+    "unlock swap",
+    "plays a card that it lacks",
+    "plays a card that does not fit",
+    "passes while able",
+    "denies other cards",
+    "moves out of turn",
+    "reveals another seed",
+    "complains of its own share",
+    "nods in its own turn",
+    "names another last entry",
+)
+
+
+def _finished(world, nodes=None):
+    nodes = nodes or honest(world)
+    world.finish(nodes)
+    return record_of(nodes[0])
+
+
+def _drop_and_return():
+    world = table(3, Rules(players=4, rounds=3, anticlockwise=True, chips=30))
+    mid_round(world)
+    world.kill(world.nodes[0])
+    world.run(lambda: world.nodes[1].all(Left))
+    world.restart(world.nodes[0])
+    world.run(lambda: world.nodes[1].all(Back))
+    return _finished(world)
+
+
+def _carry_on():
+    world = table(4, Rules(players=4, rounds=1, ante=True))
+    mid_round(world, 12)
+    world.kill(world.nodes[1])
+    world.kill(world.nodes[2])
+    return _finished(world, others(world, 1, 2))
+
+
+def _lied_to(liar):
+    return lambda: _finished(table(3, ONE, liar=liar))
+
+
+GAMES = {
+    "bots": lambda: _finished(table(2, Rules(rounds=2))),
+    "drop-and-return": _drop_and_return,
+    "drop-before-unlock": _lied_to(liars.Liar("shuffle", liars.stay_silent)),
+    "drop-at-unlock": _lied_to(liars.Liar("unlock", liars.stay_silent)),
+    "drop-at-reveal": _lied_to(liars.Liar("reveal", liars.stay_silent)),
+    "false-complaint": _lied_to(liars.Liar("shuffle", lambda moment: moment.play(Complains(0)))),
+    "refused-cheat": _lied_to(cheat("moves out of turn")),
+    "double-signature": _lied_to(liars.Liar("play", liars.two_stories, skip=2)),
+    "carry-on": _carry_on,
+    "house-rules": lambda: _finished(
+        table(2, Rules(3, 4, 48, True, ante=True, pay_for_cards=True, rounds=2))
+    ),
+    "sudden-death": lambda: _finished(table(1, Rules(chips=1, sudden_death=True))),
+    "cinquillo": lambda: _finished(table(2, replace(PRESETS["cinquillo"], rounds=2))),
+}
+
+
+def forged(name):
+    """A record that goes as far as the cheat, and then holds the refused entry as if it had been taken."""
+    world = table(liar=cheat(name))
+    chain = world.nodes[0].sitting.chain
+    world.run(lambda: chain.findings)
+    trail = chain.findings[0].evidence.trail
+    start = chain.entries[: chain.index_of(Entry.read(trail[0]).prev) + 1]
+    return b"".join(record_chunks(map(Logged, [*(entry.signed for entry in start), *trail])))
+
+
+def _journal():
+    world = table(1, ONE)
+    mid_round(world)
+    return b"".join([first_line("journal", 1), *map(pack, world.nodes[0].disk)])
+
+
+def main():
+    wanted = {f"v{RECORD_VERSION}-{name}.sixes": make for name, make in GAMES.items()}
+    wanted |= {
+        f"forged/{re.sub(r'[^a-z0-9]+', '-', name)}.sixes": lambda name=name: forged(name) for name in FORGED
+    }
+    (FORMATS / "forged").mkdir(parents=True, exist_ok=True)
+    index = FORMATS / "records.json"
+    verdicts = json.loads(index.read_text()) if index.exists() else {}
+    for name, make in {**wanted, "v1.journal": _journal}.items():
+        if not (FORMATS / name).exists():
+            with seeded_secrets(name):
+                (FORMATS / name).write_bytes(make())
+        if name in wanted and name not in verdicts:
+            verdicts[name] = asdict(verify(FORMATS / name))
+    index.write_text(
+        "{\n" + ",\n".join(f'"{name}": {json.dumps(v)}' for name, v in verdicts.items()) + "\n}\n"
+    )
+
+
+if __name__ == "__main__":
+    main()
