@@ -2,19 +2,25 @@
 out in each after every legal card (`playouts`), and takes the card that leaves it the best chance of
 winning the whole game (`outlook`). `lanes` is how plain Python does that in a few milliseconds."""
 
+import math
 import random
+from itertools import islice
+from statistics import NormalDist
 
 from sixes_tui.bots.hard.guesses import guess_deals
 from sixes_tui.bots.hard.outlook import Outlook
 from sixes_tui.bots.hard.playouts import Playouts
-from sixes_tui.bots.layout import layout_of
 from sixes_tui.bots.simple import Normal
 from sixes_tui.bots.view import SeatView
 from sixes_tui.rules import Card
 
-# The more cards there are to compare, the likelier that one looks best by luck. So the card that `normal`
-# would play starts ahead, by this many wins.
-HEAD_START = 0.5
+# Thinking is bounded by work and not by a clock, so that a seed gives the same game on any machine.
+# A batch of guesses costs more the more seats there are, so this is batches times seats.
+MAX_WORK = 25
+# A card is given up once more guesses could be expected to gain less than this share of a game by it.
+NEGLIGIBLE = 0.00015
+# With few guesses some card looks best by luck, so the choice of `normal` starts this many wins ahead.
+HEAD_START = 0.3
 
 
 class Hard:
@@ -22,10 +28,32 @@ class Hard:
         legal = view.legal
         if len(legal) == 1:
             return legal[0]
-        place = layout_of(view.game.rules).place
-        # A fixed seed, so that a hint does not change when it is asked for again.
-        playouts = Playouts(view, guess_deals(view, random.Random(0)))
+        usual = best = Normal().choose(view)
         outlook = Outlook(view.game, view.seat)
-        wins = {card: outlook.total(playouts.after(place[card])) for card in legal}
-        wins[Normal().choose(view)] += HEAD_START
-        return max(legal, key=wins.__getitem__)
+        results: dict[Card, list[float]] = {card: [] for card in legal}
+        # A fixed seed, so that a hint does not change when it is asked for again.
+        for deals in islice(guess_deals(view, random.Random(0)), MAX_WORK // view.game.rules.players):
+            playouts = Playouts(view, deals)
+            for card, chances in results.items():
+                chances += map(outlook.__getitem__, playouts.after(card))
+            best = max(results, key=lambda card: sum(results[card]) + HEAD_START * (card == usual))
+            results = {
+                card: chances
+                for card, chances in results.items()
+                if card == best or _regret(results[best], chances) > NEGLIGIBLE
+            }
+            if len(results) == 1:
+                break
+        return best
+
+
+def _regret(best: list[float], other: list[float]) -> float:
+    """What we expect to lose by giving up `other` now, from its results beside `best`'s in the same deals."""
+    deals = len(best)
+    if deals < 100:  # too few to judge their own spread
+        return math.inf
+    error = math.dist(best, other) / deals
+    if not error:
+        return 0
+    z, bell = (sum(other) - sum(best)) / deals / error, NormalDist()
+    return error * (bell.pdf(z) + z * bell.cdf(z))

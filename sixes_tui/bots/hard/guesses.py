@@ -2,6 +2,7 @@
 would have passed where it passed, and would have chosen as it did if it thinks like `normal`."""
 
 import random
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from sixes_tui.bots.hard.lanes import Hand, Lanes, scores
@@ -10,13 +11,13 @@ from sixes_tui.bots.view import SeatView
 
 WIDTH = 2048  # lanes that are played out
 SIFT = 8  # deals tried at a time for each lane
-ENOUGH = 1000  # kept deals at which trying stops
-TRIES = 3  # the most times to try, which bounds the time of a decision
+ENOUGH = 600  # kept deals at which trying stops
+TRIES = 3  # the most times to try for one batch
 MIXES = 10  # passes over the unseen cards that count as a full shuffle
 REMIXES = 5  # and that part a deal from the one before
-# In one deal in 2**DOUBT a seat is excused its choices. When it plays unlike `normal`, those are all
-# that is left, and the bot stops reading anything into them.
-DOUBT = 7
+# If fewer than one deal in this many explains a seat's choices, it does not play like `normal`, and
+# nothing is read into them.
+DOUBT = 200
 
 
 @dataclass
@@ -36,7 +37,8 @@ class _Clues:
     played: list[tuple[int, set[int]]]  # each card that it played, with the others that fitted then
 
 
-def guess_deals(view: SeatView, rng: random.Random) -> Deals:
+def guess_deals(view: SeatView, rng: random.Random) -> Iterator[Deals]:
+    """Batch after batch of deals, without end."""
     layout = layout_of(view.game.rules)
     seen = view.game.played.union(view.hand)
     unseen = [place for place, card in enumerate(layout.deck) if card not in seen]
@@ -53,21 +55,21 @@ def guess_deals(view: SeatView, rng: random.Random) -> Deals:
         hands = {seat: [lanes << width | lanes for lanes in hand] for seat, hand in hands.items()}
         width *= 2
 
-    deals = Deals([[0] * len(layout.deck) for _ in view.game.counts], 0, WIDTH)
-    for _ in range(TRIES):
-        _shuffle(hands, unseen, clues, width, REMIXES, rng)
-        good = (1 << width) - 1
-        for seat, hand in hands.items():
-            excused = good
-            for _ in range(DOUBT):
-                excused &= rng.getrandbits(width)
-            good = excused | _chosen_by_normal(layout, hand, clues[seat], good)
-        _keep(deals, hands, unseen, good)
-        if deals.kept.bit_count() >= ENOUGH:
-            break
-    for card in view.hand:
-        deals.hands[view.seat][layout.place[card]] = deals.kept
-    return deals
+    while True:
+        deals = Deals([[0] * len(layout.deck) for _ in view.game.counts], 0, WIDTH)
+        for _ in range(TRIES):
+            _shuffle(hands, unseen, clues, width, REMIXES, rng)
+            good = (1 << width) - 1
+            for seat, hand in hands.items():
+                explained = _chosen_by_normal(layout, hand, clues[seat], good)
+                if explained.bit_count() * DOUBT >= good.bit_count():
+                    good = explained
+            _keep(deals, hands, unseen, good)
+            if deals.kept.bit_count() >= ENOUGH:
+                break
+        for own in view.hand:
+            deals.hands[view.seat][layout.place[own]] = deals.kept
+        yield deals
 
 
 def _read_history(view: SeatView, layout: Layout) -> dict[int, _Clues]:

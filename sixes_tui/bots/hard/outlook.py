@@ -1,8 +1,7 @@
 """What the end of a round is worth to a seat: its chance of going on to win the game."""
 
 import math
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from sixes_tui.bots.hard.playouts import Ending
 from sixes_tui.rules import Game, Rules
@@ -14,36 +13,36 @@ CHIP = 0.001
 SLOPE = 0.27
 
 
-class Outlook:
+class Outlook(dict[Ending, float]):
+    """The worth of each ending, worked out when it is first looked up."""
+
     def __init__(self, game: Game, seat: int) -> None:
         self._game, self._seat = game, seat
         self._order = game.rules.seats_from(seat)
-        self._worth: dict[Ending, float] = {}
+        self._all_chips = game.pot + sum(game.chips)
 
-    def total(self, endings: Iterable[Ending]) -> float:
-        """The number of games that these endings should win."""
-        total = 0.0
-        for ending, times in Counter(endings).items():
-            if ending not in self._worth:
-                chips, over = self.settle(ending)
-                chance = win_chance(self._game.rules, chips, self._game.round, over, self._seat)
-                self._worth[ending] = chance + CHIP * chips[self._seat] if ending[-1] else 0
-            total += times * self._worth[ending]
-        return total
+    def __missing__(self, ending: Ending) -> float:
+        chips, over = self.settle(ending)
+        chance = win_chance(self._game.rules, chips, self._game.round, over, self._seat)
+        worth = self[ending] = chance + CHIP * chips[self._seat]
+        return worth
 
-    def settle(self, ending: Ending) -> tuple[list[int], bool]:
+    def settle(self, ending: Ending) -> tuple[Sequence[int], bool]:
         """The chips after this ending, and whether the game is then over."""
         game, rules = self._game, self._game.rules
         laps, last = divmod(ending[-1] - 1, rules.players)
-        chips, left = list(game.chips), list(game.counts)
+        left = list(game.counts)
         for i, seat in enumerate(self._order):
             left[seat] -= laps + (i <= last) - ending[seat]
-            if rules.target is None:
-                chips[seat] = max(0, chips[seat] - ending[seat])
+        chips: Sequence[int] = game.chips
+        if rules.target is None:
+            chips = [
+                held - passes if held > passes else 0 for held, passes in zip(chips, ending, strict=False)
+            ]
         winner = self._order[last]
         if left[winner]:  # the last turn was a sudden death
             return chips, True
-        chips = pay_out(rules, chips, game.pot + sum(game.chips) - sum(chips), left, winner)
+        chips = pay_out(rules, chips, self._all_chips - sum(chips), left, winner)
         return chips, ends_game(rules, chips, game.round)
 
 

@@ -1,11 +1,13 @@
 """The rest of a round in every guessed deal at once, with each seat playing as `normal` does."""
 
 from collections.abc import Iterator
+from itertools import compress
 
 from sixes_tui.bots.hard.guesses import Deals
 from sixes_tui.bots.hard.lanes import Hand, Lanes, Tally, scores
 from sixes_tui.bots.layout import layout_of
 from sixes_tui.bots.view import SeatView
+from sixes_tui.rules import Card
 
 # How a round ended: how many more times each seat passed, then how many more turns there were.
 Ending = tuple[int, ...]
@@ -28,8 +30,8 @@ class Playouts:
         )
         return [(card, lanes) for _, card, lanes in ranking]
 
-    def after(self, first: int) -> Iterator[Ending]:
-        """How the round ends in each lane if our seat plays this card now. An unused lane has no turns."""
+    def after(self, first: Card) -> Iterator[Ending]:
+        """How the round ends in each deal if our seat plays this card now."""
         game, rules, opens = self._game, self._game.rules, self._layout.opens
         playing = self._deals.kept
         fits = [0] * rules.cards
@@ -37,7 +39,7 @@ class Playouts:
             fits[self._layout.place[playable]] = playing
         passes, plays = [Tally() for _ in game.counts], [Tally() for _ in game.counts]
         turns = Tally()
-        seat, wishes = self._seat, [(first, playing)]
+        seat, wishes = self._seat, [(self._layout.place[first], playing)]
         while playing:
             turns.add_one(playing)
             stuck = playing
@@ -54,4 +56,5 @@ class Playouts:
                 playing ^= passes[seat].reached(game.chips[seat], stuck)
             seat = rules.next_seat(seat)
             wishes = self._wishes[seat]
-        return zip(*(tally.read(self._deals.width) for tally in (*passes, turns)), strict=True)
+        counts = [tally.read(self._deals.width) for tally in (*passes, turns)]
+        return compress(zip(*counts, strict=True), counts[-1])  # a lane with no deal has no turns

@@ -1,0 +1,45 @@
+"""How long the `hard` bot thinks: the CPU time of each of its decisions between two or more cards, in ten
+seeded games at each of four tables. The tables with 48 cards have the largest hands and the most seats.
+Its opponents are `normal` and `easy` by turns. Its strength takes far longer to measure: see docs/bots.md."""
+
+import random
+import statistics
+import time
+
+from sixes_tui.bots import SeatView, make_bot
+from sixes_tui.bots.match import play_game
+from sixes_tui.rules import PRESETS, Card, Rules
+
+TARGET_MS = 150
+TABLES = {
+    "default": Rules(),
+    "cinquillo": PRESETS["cinquillo"],
+    "3 seats, 48 cards": Rules(players=3, cards=48, rounds=3),
+    "8 seats, 48 cards": Rules(players=8, cards=48, pay_for_cards=True),
+}
+
+
+class Timed:
+    def __init__(self) -> None:
+        self.bot = make_bot("hard")
+        self.milliseconds: list[float] = []
+
+    def choose(self, view: SeatView) -> Card:
+        start = time.process_time()
+        card = self.bot.choose(view)
+        if len(view.legal) > 1:
+            self.milliseconds.append(1000 * (time.process_time() - start))
+        return card
+
+
+def run() -> bool:
+    met = True
+    for name, rules in TABLES.items():
+        timed = Timed()
+        for seed in range(10):
+            other = make_bot(("normal", "easy")[seed % 2], random.Random(-seed))
+            play_game(rules, [timed] + [other] * (rules.players - 1), random.Random(seed))
+        mean, longest = statistics.mean(timed.milliseconds), max(timed.milliseconds)
+        print(f"hard decision, {name}: mean {mean:.0f} ms, longest {longest:.0f} ms (target: {TARGET_MS} ms)")
+        met &= longest <= TARGET_MS
+    return met

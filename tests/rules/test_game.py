@@ -1,0 +1,176 @@
+import random
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sixes_tui.rules import PRESETS, Game, IllegalMove, Rules, parse_card, stand_in
+from tests.support.house_rules import any_rules, every_combination
+
+
+def moves(game, text, leader=0):
+    """Cards in turn, with - for a pass."""
+    for word in text.split():
+        seat = leader if game.turn is None else game.turn
+        game = game.pass_turn(seat) if word == "-" else game.play(seat, parse_card(word))
+    return game
+
+
+def dealt(**fields):
+    return Game.new(Rules(players=3, **fields)).deal()
+
+
+def ending(counts=(2, 5, 3), **fields):
+    """A round in which seat 0 is two cards from winning."""
+    return replace(dealt(**fields), counts=counts)
+
+
+def names(cards):
+    return " ".join(map(str, cards))
+
+
+def test_columns_grow_one_rank_at_a_time():
+    assert names(dealt().playable) == "6D"
+    assert names(moves(dealt(), "6D 7D 6S").playable) == "5D JD 6H 5S 7S 6C"
+    assert names(moves(dealt(cards=48), "6D 7D").playable) == "5D 8D 6H 6S 6C"
+    assert names(moves(dealt(), "6D 5D 4D 3D 2D AD 7D JD QD KD").playable) == "6H 6S 6C"
+    assert names(moves(dealt(opener=5), "5D").playable) == "4D 6D 5H 5S 5C"
+
+
+def test_the_stand_in_plays_the_first_card_in_deck_order():
+    assert str(stand_in([parse_card(name) for name in ("6C", "KD", "AH")])) == "KD"
+
+
+@pytest.mark.parametrize(
+    ("attempt", "reason"),
+    [
+        (lambda: moves(Game.new(Rules()), "6D"), "not dealt"),
+        (lambda: dealt().deal(), "already dealt"),
+        (lambda: moves(dealt(), "6H"), "does not fit"),
+        (lambda: moves(dealt(), "-"), "before 6D"),
+        (lambda: moves(dealt(), "6D 6D"), "does not fit"),
+        (lambda: moves(dealt(), "6D 7D 8D"), "does not fit"),
+        (lambda: moves(dealt(), "6D", leader=-1), "no seat"),
+        (lambda: moves(dealt(), "6D").pass_turn(2), "seat 1's turn"),
+        (lambda: moves(dealt(), "6D").play(0, parse_card("7D")), "seat 1's turn"),
+        (lambda: moves(dealt(), "6D").next_round(), "not over"),
+        (lambda: moves(ending(), "6D - - 7D -"), "round is over"),
+        (lambda: moves(ending(), "6D - - 7D").void({1}), "finished round"),
+        (lambda: moves(ending(rounds=1), "6D - - 7D").next_round(), "game is over"),
+        (lambda: dealt().void({3}), "no seat"),
+        (lambda: stand_in([]), "must pass"),
+    ],
+)
+def test_illegal_moves_are_refused_with_the_reason(attempt, reason):
+    with pytest.raises(IllegalMove, match=reason):
+        attempt()
+
+
+def test_the_winner_takes_the_pot_and_the_leader_deals_next():
+    game = moves(ending((1, 5, 3)), "6D - 7D", leader=1)
+    assert (game.winner, game.won, game.pot, game.chips, game.winners) == (0, 1, 0, (11, 10, 9), ())
+    following = game.next_round()
+    assert (following.round, following.dealer, following.chips) == (2, 1, game.chips)
+
+
+def test_a_seat_with_no_chips_passes_free_and_may_win_the_round():
+    game = moves(ending((9, 1, 9), chips=1), "6D - 5D 4D - 3D 2D")
+    assert (game.chips, game.pot, game.over) == ((1, 0, 1), 1, False)
+    assert not moves(game, "AD").over
+
+
+def test_the_game_ends_when_a_round_leaves_someone_with_nothing():
+    game = moves(ending(chips=1), "6D - 5D 7D")
+    assert (game.chips, game.winners) == ((2, 0, 1), (0,))
+
+
+def test_sudden_death_ends_at_once_and_level_seats_share_the_win():
+    game = moves(dealt(chips=1, sudden_death=True), "6D -")
+    assert (game.round_over, game.winner, game.won, game.pot, game.winners) == (True, None, 0, 1, (0, 2))
+
+
+def test_sudden_death_ends_before_an_ante_that_would_take_a_last_chip():
+    game = moves(ending(chips=3, ante=True, sudden_death=True), "6D - 5D 7D")
+    assert (game.chips, game.winners) == ((6, 1, 2), (0,))
+
+
+def test_losers_pay_for_cards_as_far_as_their_chips_go():
+    game = moves(ending(chips=4, pay_for_cards=True), "6D - 5D 7D")
+    assert (game.chips, game.paid, game.won) == ((10, 0, 2), (0, 4, 2), 6)
+
+
+def test_cinquillo_scores_the_cards_left_and_passes_are_free():
+    start = replace(Game.new(PRESETS["cinquillo"]).deal(), counts=(2, 4, 3, 2))
+    game = moves(start, "5D 4D - - 6D")
+    assert (game.chips, game.won, game.pot, game.over) == ((13, -4, -3, -1), 13, 0, False)
+    assert moves(replace(start, chips=(17, 0, 0, 0)), "5D 4D - - 6D").winners == (0,)
+    assert start.void({1}).chips == (0, -3, 0, 0)
+
+
+def test_a_void_round_refunds_those_who_stayed_and_fines_the_absent():
+    game = moves(dealt(ante=True), "6D - - -").void({1})
+    assert (game.chips, game.pot, game.round, game.dealt) == ((10, 5, 10), 5, 1, False)
+    again = game.deal().void({2})
+    assert (again.chips, again.pot) == ((10, 5, 6), 9)
+
+
+@pytest.mark.parametrize("chips", [3, 4])
+def test_a_forfeit_does_not_cause_a_sudden_death_at_the_deal(chips):
+    game = Game.new(Rules(players=3, chips=chips, ante=True, sudden_death=True)).void({1}).deal()
+    assert (game.over, game.paid) == (False, (1, 0, 1))
+    assert moves(game, "6D -").over == (chips == 4)
+
+
+def play_and_check(rules, rng, void_chance=0.0):
+    """A random game, with what must always hold checked at every move."""
+    game = Game.new(rules)
+    total = sum(game.chips)
+    for _ in range(500):
+        game = game.deal()
+        hands = [set() for _ in range(rules.players)]
+        for card, seat in zip(rng.sample(rules.deck, rules.cards), rules.owners(game.dealer), strict=True):
+            hands[seat].add(card)
+        seat = next(seat for seat, hand in enumerate(hands) if rules.lead_card in hand)
+        table, passes = [], 0
+        while not game.round_over and rng.random() >= void_chance:
+            if legal := game.legal(hands[seat]):
+                table.append(card := rng.choice(legal))
+                hands[seat].remove(card)
+                game, passes = game.play(seat, card), 0
+            else:
+                game, passes = game.pass_turn(seat), passes + 1
+            seat = game.turn
+            assert passes < rules.players, "somebody can always play, so every round ends"
+            assert len(game.played) == len(table)
+            assert game.counts == tuple(map(len, hands))
+            if rules.target is None:
+                assert sum(game.chips) + game.pot == total
+                assert min(game.chips) >= 0
+        if not game.round_over:
+            game = game.void({rng.randrange(rules.players)})
+            total = total if rules.target is None else total - 3
+            assert sum(game.chips) + game.pot == total
+            continue
+        total = total if rules.target is None else total + 5
+        assert sum(game.chips) + game.pot == total
+        assert rules.sudden_death if game.winner is None else not hands[game.winner]
+        assert game.round <= (rules.rounds or game.round)
+        if game.over:
+            assert {game.chips[seat] for seat in game.winners} == {max(game.chips)}
+            return
+        game = game.next_round()
+    pytest.fail("the game did not end")
+
+
+@pytest.mark.parametrize("players", range(3, 9))
+def test_whole_games_under_every_combination_of_rules(players):
+    rng = random.Random(players)
+    for rules in every_combination(players):
+        play_and_check(rules, rng)
+
+
+@given(any_rules, st.integers(2, 20), st.integers(0))
+def test_whole_games_with_void_rounds(rules, stakes, seed):
+    rules = replace(rules, chips=stakes) if rules.target is None else replace(rules, target=stakes)
+    play_and_check(rules, random.Random(seed), void_chance=0.01)

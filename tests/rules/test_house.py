@@ -1,0 +1,41 @@
+import pytest
+
+from sixes_tui.rules import BAD_RULES, PRESETS, BadRules, Rules
+
+REFUSED = {
+    "players": [{"players": 2}, {"players": 9}, {"players": 5.0}, {"players": "5"}],
+    "chips": [{"chips": 0}, {"chips": 1000}, {"chips": True}],
+    "cards": [{"cards": 52}, {"cards": 40.0}, {"cards": None}],
+    "switch": [{"ante": 1}, {"anticlockwise": None}, {"sudden_death": "no"}, {"pay_for_cards": []}],
+    "rounds": [{"rounds": 0}, {"rounds": 10_000}],
+    "opener": [{"opener": 7}, {"opener": 4}],
+    "target": [{"target": 0}, {"target": 1000}],
+    "points-chips": [{"target": 30, "chips": 15}],
+    "points-sudden-death": [{"target": 30, "sudden_death": True}],
+    "points-ante": [{"target": 30, "ante": True}],
+    "points-pay-for-cards": [{"target": 30, "pay_for_cards": True}],
+    "ante-sudden-death": [{"chips": 1, "ante": True, "sudden_death": True}],
+}
+
+
+@pytest.mark.parametrize("code", BAD_RULES)
+def test_senseless_rules_are_refused_with_the_reason(code):
+    for fields in REFUSED[code]:
+        with pytest.raises(BadRules) as refusal:
+            Rules(**fields)
+        assert (refusal.value.code, str(refusal.value)) == (code, BAD_RULES[code])
+
+
+def test_the_deal_goes_round_from_the_seat_after_the_dealer():
+    assert Rules().owners(3) == (4, 0, 1, 2, 3) * 8
+    assert Rules(players=3, anticlockwise=True).owners(0) == (2, 1, 0) * 13 + (2,)
+
+
+def test_the_larger_deck_adds_the_eights_and_nines():
+    extra = set(Rules(cards=48).deck) - set(Rules().deck)
+    assert sorted(card.rank for card in extra) == [8] * 4 + [9] * 4
+
+
+def test_cinquillo_goes_to_the_right_from_the_five_of_oros():
+    rules = PRESETS["cinquillo"]
+    assert (str(rules.lead_card), rules.seats_from(1), rules.target) == ("5D", (1, 0, 3, 2), 30)
