@@ -14,7 +14,6 @@ from sixes_tui.ui.app.pages.menu import MenuPage
 from sixes_tui.ui.language import _
 from sixes_tui.ui.look import Look
 from sixes_tui.ui.settings import SettingsFile
-from sixes_tui.ui.words import guest_notice
 
 
 class SixesApp(Shell):
@@ -39,7 +38,7 @@ class SixesApp(Shell):
             raise ValueError("a guest can only open at a table")
         super().__init__(launch, player, settings, look, guest=guest, titles=titles)
         self._opening = opening
-        self._greeting = guest_notice() if guest else "\n".join(settings.warnings)
+        self._greeting = "" if guest else "\n".join(settings.warnings)
         self._asking: Dialog | None = None
 
     def get_default_screen(self) -> Screen[Any]:
@@ -65,7 +64,7 @@ class SixesApp(Shell):
                 return HistoryPage()
 
     def on_mount(self) -> None:
-        self.set_window_title(_("Sixes"))
+        self.announce_turn(False)
         if self._greeting:
             self.warn(self._greeting)
 

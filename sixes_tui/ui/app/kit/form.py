@@ -106,7 +106,8 @@ class Form(Picture, can_focus=True):
         if self._help_lines and rows:
             words = self.problem or getattr(rows[min(self.cursor, len(rows) - 1)], "help", "")
             lines = wrap(words, canvas.width - 3, "bad" if self.problem else "muted")
-            top = min(len(rows), room) + (len(lines) < self._help_lines)
+            top = min(len(rows), room)
+            top += top + len(lines) < canvas.height
             for y, line in enumerate(lines, top):
                 canvas.line(2, y, line)
 
@@ -185,7 +186,7 @@ class Form(Picture, can_focus=True):
             return
         row, key, char = rows[self.cursor], event.key, event.character or ""
         self.problem = ""
-        if isinstance(row, Entry) and event.is_printable:
+        if isinstance(row, Entry) and event.is_printable and (char != "?" or row.secret):
             self._type(row, char)
         elif isinstance(row, Entry) and key in ("backspace", "ctrl+u", "ctrl+w"):
             row.set(row.value[:-1] if key == "backspace" else "")

@@ -53,9 +53,7 @@ class KeyBar(Picture):
         keys = list(cast(Page, self.screen).keys())
         while len(keys) > 1 and sum(width(face(key)) + 2 for key in keys) > canvas.width:
             keys.remove(max(keys, key=lambda key: key.spare))
-        # The line for chat lies over the left of the bar.
-        chatting = self.screen.has_class("-chatting")
-        x = canvas.width + 1 - sum(width(face(key)) + 2 for key in keys) if chatting else 1
+        x = 1
         for key in keys:
             end = canvas.line(x, 0, face(key))
             canvas.spot(Region(x, 0, end - x, 1), partial(self.app.simulate_key, key.key))
@@ -82,7 +80,7 @@ class Page(Screen[None]):
 
     def badges(self) -> Sequence[Line]:
         """For the right of the title bar, which shows the first that fits."""
-        return ()
+        return [[(f" {_('Your turn')} ", "cursor")]] if self.shell.your_turn else []
 
     def badge_clicked(self) -> None:
         pass
@@ -125,6 +123,7 @@ class Page(Screen[None]):
             self.shell.failure = failure
             self.app.exit(return_code=1)
             return
+        self.shell.announce_turn(False)
         self.close()
         what, advice = failure_text(failure)
         self.app.push_screen(Dialog(what, [advice]))

@@ -20,7 +20,7 @@ from sixes_tui.table.intents import SetPace
 from sixes_tui.ui.app.kit.output import AsciiOnly, Changes, Colourless, Glass
 from sixes_tui.ui.app.kit.themes import Palette
 from sixes_tui.ui.driver import driver_class
-from sixes_tui.ui.language import set_language
+from sixes_tui.ui.language import _, set_language
 from sixes_tui.ui.look import Look, to_ascii
 from sixes_tui.ui.settings import Settings, SettingsFile
 
@@ -61,6 +61,7 @@ class Shell(App[None]):
         """Those not closed yet."""
         self.failure: Failure | None = None
         """What ended the app, to be told once the terminal is back."""
+        self.your_turn = False
         self.window_title: str | None = None
         self._titles = titles
         self._launch = launch
@@ -137,7 +138,10 @@ class Shell(App[None]):
         self.clear_notifications()
         self.notify(message, markup=False, timeout=WARNING_SECONDS)
 
-    def set_window_title(self, title: str) -> None:
+    def announce_turn(self, yours: bool) -> None:
+        """Say in the window's title whether a table waits for this person."""
+        self.your_turn = yours
+        title = f"{_('Your turn')} · {_('Sixes')}" if yours else _("Sixes")
         if title == self.window_title:
             return
         if self._titles and self._driver is not None and not self.is_headless:

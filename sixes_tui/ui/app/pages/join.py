@@ -1,7 +1,7 @@
 """Finding a table: those on the LAN as they come and go, or an address."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from textual.app import ComposeResult
@@ -27,8 +27,8 @@ class JoinPage(Page):
         super().__init__()
         self.player_name, self.address, self.watching = name, "", watch
         self._tables: tuple[NearbyTable, ...] | None = ()
-        self._stop: Callable[[], None] | None = None
-        self._closed_page = False
+        self._done = threading.Event()
+        """Ends the search, which runs only while this screen is in front."""
         self.form = Form(self._rows, self._join_typed, help_lines=2)
 
     def heading(self) -> str:
@@ -40,23 +40,27 @@ class JoinPage(Page):
     def body(self) -> ComposeResult:
         yield self.form
 
-    def on_mount(self) -> None:
+    def on_screen_resume(self) -> None:
+        self.on_screen_suspend()
+        self._done = done = threading.Event()
         shell, report = self.shell, partial(hand_over, self, self._found)
-        shell.background(shell, lambda: shell.launcher().browse(shell.player.bind, report), self._browsing)
 
-    def _browsing(self, stop: Callable[[], None] | Failure) -> None:
-        if isinstance(stop, Failure):
-            self._found(None)
-            return
-        self._stop = stop
-        if self._closed_page:
-            self.on_unmount()
+        def browse() -> None:
+            try:
+                stop = shell.launcher().browse(shell.player.bind, report)
+            except Failure:
+                report(None)
+                return
+            done.wait()
+            stop()
+
+        threading.Thread(target=browse, daemon=True).start()
+
+    def on_screen_suspend(self) -> None:
+        self._done.set()
 
     def on_unmount(self) -> None:
-        self._closed_page = True
-        if self._stop is not None:
-            threading.Thread(target=self._stop, daemon=True).start()
-            self._stop = None
+        self._done.set()
 
     def _found(self, tables: tuple[NearbyTable, ...] | None) -> None:
         # The cursor stays on its table as others come and go, so that Enter never joins a stranger's.

@@ -1,6 +1,7 @@
 """The two screens that are only read: help with the rules, and what makes a table fair."""
 
 from collections.abc import Sequence
+from dataclasses import astuple
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -111,7 +112,8 @@ class Fairness(Reading):
         lines: list[Line] = [[(_("Nobody has to trust the dealer"), "accent")], *wrap(how, room), []]
         if isinstance(view, TableView):
             lines.append([(_("Checked by this computer so far"), "accent")])
-            lines += [*bullets(checks_text(view.checks), room, ("✓ ", "good")), []]
+            done = [text for n, text in zip(astuple(view.checks), checks_text(view.checks), strict=True) if n]
+            lines += [*bullets(done, room, ("✓ ", "good")), []]
             if view.code and view.peers > 1:
                 lines += wrap([(_("Table code") + "  ", "accent"), (view.code, "strong")], room)
                 lines += [

@@ -31,7 +31,7 @@ class Sample(Picture):
 
 
 class SettingsPage(Page):
-    VERTICAL_BREAKPOINTS = [(0, "-low"), (23, "-mid")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-low"), (24, "-mid")]  # noqa: RUF012
 
     def __init__(self) -> None:
         super().__init__()

@@ -67,6 +67,8 @@ class Hand(Picture, can_focus=True):
     def action_play(self) -> None:
         if self.chosen:
             self.post_message(Picked(self.chosen))
+        elif self.legal:
+            self.choose(self.legal[0])
 
     def action_number(self, number: int) -> None:
         if number <= len(self.legal):

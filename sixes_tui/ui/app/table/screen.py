@@ -1,9 +1,6 @@
 """One table, from first contact to the last rematch. Updates come from the client; wishes go to it."""
 
-import threading
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from functools import partial
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -13,17 +10,15 @@ from textual.timer import Timer
 
 from sixes_tui.table import events
 from sixes_tui.table.api import Client, Player, Update
-from sixes_tui.table.failures import Failure, Trouble
-from sixes_tui.table.intents import AskHint, Intent, Play, Ready, Say
+from sixes_tui.table.intents import AskHint, Play, Ready, Say
 from sixes_tui.table.views import Connecting, LobbyView, TableView
 from sixes_tui.ui.app.kit.canvas import Canvas
-from sixes_tui.ui.app.kit.dialog import Dialog
-from sixes_tui.ui.app.kit.page import Key, Page
-from sixes_tui.ui.app.kit.shell import hand_over
+from sixes_tui.ui.app.kit.page import Key, Page, TitleBar
 from sixes_tui.ui.app.kit.text import Line, cut
 from sixes_tui.ui.app.pages.reading import Fairness, Help
 from sixes_tui.ui.app.pages.settings import SettingsPage
 from sixes_tui.ui.app.table import questions
+from sixes_tui.ui.app.table.connection import Connection
 from sixes_tui.ui.app.table.felt import Felt, Picked
 from sixes_tui.ui.app.table.hand import Hand
 from sixes_tui.ui.app.table.interludes import Paused, Result
@@ -34,6 +29,7 @@ from sixes_tui.ui.app.table.standings import Standings
 from sixes_tui.ui.app.table.status import Status
 from sixes_tui.ui.app.table.talk import PHRASES, ChatLine, Talk
 from sixes_tui.ui.language import _
+from sixes_tui.ui.words import guest_notice
 
 READING_SECONDS = 6.0
 """How long a result stays, at the least, when others play on and it is not your turn."""
@@ -66,9 +62,7 @@ class TableScreen(Page):
 
     def __init__(self, open_table: Callable[[Player], Client]) -> None:
         super().__init__()
-        self._open_table = open_table
-        self._client: Client | None = None
-        self._gone = False
+        self.connection = Connection(self, open_table, self._take)
         self._phase: Phase | None = None
         self._reading: Timer | None = None
         self.sitting = sitting = Sitting()
@@ -84,66 +78,9 @@ class TableScreen(Page):
 
     def on_mount(self) -> None:
         self._show()
-        self._open(self.shell.player)
+        self.connection.open(self.shell.player)
 
-    def _open(self, player: Player) -> None:
-        self._player = player
-        shell = self.shell
-
-        def work() -> Client:
-            client = self._open_table(player)
-            shell.clients.add(client)
-            return client
-
-        shell.background(shell, work, self._opened)
-
-    def _opened(self, outcome: Client | Failure) -> None:
-        if isinstance(outcome, Failure):
-            self._failed(outcome)
-            return
-        self._client = outcome
-        if self._gone:
-            self._release(leaving=False)
-        else:
-            outcome.start(partial(hand_over, self, self._take, outcome))
-
-    def _release(self, *, leaving: bool) -> None:
-        client, self._client, shell = self._client, None, self.shell
-
-        def close(client: Client) -> None:
-            client.close(leaving=leaving)
-            shell.clients.discard(client)
-            hand_over(shell, shell.run_action, "games_changed")
-
-        if client is not None:
-            threading.Thread(target=close, args=[client]).start()
-
-    def _failed(self, failure: Failure) -> None:
-        self._release(leaving=False)
-        if self._gone:
-            return
-        if failure.trouble in (Trouble.PASSWORD_NEEDED, Trouble.WRONG_PASSWORD):
-            self.app.push_screen(
-                questions.password(
-                    failure,
-                    then=lambda password: self._open(replace(self._player, password=password)),
-                    cancel=partial(self.fail, failure) if self.is_first else self.close,
-                )
-            )
-        else:
-            self._gone = True
-            self.fail(failure)
-
-    def _send(self, intent: Intent) -> None:
-        if self._client is not None:
-            self._client.send(intent)
-
-    def _take(self, client: Client, update: Update) -> None:
-        if client is not self._client:
-            return
-        if isinstance(update.view, Failure):
-            self._failed(update.view)
-            return
+    def _take(self, update: Update) -> None:
         before = self.sitting.view
         self.sitting.take(update)
         if any(isinstance(event, events.RoundEnded) for event in update.events):
@@ -158,8 +95,12 @@ class TableScreen(Page):
         for event in update.events:
             if isinstance(event, events.Hinted) and event.hint.card in self.hand.legal:
                 self.hand.choose(event.hint.card)
-            elif isinstance(event, events.YourTurn) and self.shell.settings.bell and not self._player.auto:
+            elif (
+                isinstance(event, events.YourTurn) and self.shell.settings.bell and not self.shell.player.auto
+            ):
                 self.app.bell()
+            elif isinstance(event, events.Started) and self.shell.guest and not self.talk.display:
+                self.shell.warn(guest_notice())
             elif isinstance(event, events.Said) and self.sitting.hears(event) and not self.talk.display:
                 self.shell.warn(f"{event.name}: {event.text}")
 
@@ -173,11 +114,14 @@ class TableScreen(Page):
         if view is None or sitting.result is None:
             return
         read = self._reading is None
-        unattended = self._player.auto is not None or view.you is None
+        unattended = self.shell.player.auto is not None or view.you is None
         hurried = not sitting.solo and (bool(view.legal) or (sitting.overtaken and read))
         if hurried or (unattended and read):
             sitting.dismiss()
-            self._send(Ready())
+            self.connection.send(Ready())
+            # An Enter that was meant for the result must not play a card.
+            self.hand.show(view.hand, view.legal)
+            self.hand.choose(None)
 
     def _show(self, happened: Sequence[events.Event] = ()) -> None:
         sitting, view = self.sitting, self.sitting.table
@@ -192,9 +136,10 @@ class TableScreen(Page):
             if not self.has_class("-chatting"):
                 self.set_focus(self._panel)
         self.redraw()
-        self.shell.set_window_title(
-            _("Your turn") + " · " + _("Sixes") if view and view.legal else _("Sixes")
-        )
+        self.shell.announce_turn(bool(view and view.legal))
+        if not self.is_current:
+            for bar in self.app.screen.query(TitleBar):
+                bar.redraw()
 
     @property
     def _panel(self) -> Lobby | Hand | Result | Paused | Standings | None:
@@ -241,8 +186,6 @@ class TableScreen(Page):
 
     def keys(self) -> Sequence[Key]:
         panel, view = self._panel, self.sitting.table
-        if self.has_class("-chatting"):
-            return [Key("enter", _("send")), Key("escape", _("cancel"))]
         keys: list[Key] = []
         if panel is self.hand:
             if view and view.you is not None:
@@ -257,12 +200,12 @@ class TableScreen(Page):
         return [*keys, Key("question_mark", _("help")), Key("q", _("leave"))]
 
     def on_wish(self, wish: Wish) -> None:
-        self._send(wish.intent)
+        self.connection.send(wish.intent)
 
     def on_picked(self, picked: Picked) -> None:
         view = self.sitting.table
         if view is not None and picked.card in view.game.playable:
-            self._send(Play(picked.card))
+            self.connection.send(Play(picked.card))
 
     def on_hand_chose(self) -> None:
         notice, card = self.sitting.notice, self.hand.chosen
@@ -275,19 +218,19 @@ class TableScreen(Page):
     def on_result_read(self) -> None:
         if self.sitting.result is not None:
             self.sitting.dismiss()
-            self._send(Ready())
+            self.connection.send(Ready())
             self._show()
 
     def action_hint(self) -> None:
         if (view := self.sitting.table) and view.legal:
             if view.options.hints:
-                self._send(AskHint())
+                self.connection.send(AskHint())
             else:
                 self.shell.warn(_("Hints are off at this table."))
 
     def action_chat(self) -> None:
         if self._can_chat:
-            self.chat.placeholder = _("Say something to the table")
+            self.chat.placeholder = _("Say something. Enter sends it, and Esc cancels.")
             self.add_class("-chatting")
             self.set_focus(self.chat)
             self.redraw()
@@ -303,7 +246,7 @@ class TableScreen(Page):
 
     def action_phrase(self, key: str) -> None:
         if self._can_chat:
-            self._send(Say(_(PHRASES[key])))
+            self.connection.send(Say(_(PHRASES[key])))
 
     def action_story(self, lines: int) -> None:
         self.talk.slide(lines)
@@ -328,14 +271,13 @@ class TableScreen(Page):
         if self.sitting.phase in (Phase.WAITING, Phase.STANDINGS):
             self._leave()
         else:
-            self.app.push_screen(self.leave_question(self._leave))
-
-    def leave_question(self, then: Callable[[], object]) -> Dialog:
-        return questions.leave(self.sitting, then, guest=self.shell.guest)
+            self.app.push_screen(questions.leave(self.sitting, self._leave, guest=self.shell.guest))
 
     def _leave(self) -> None:
-        self._gone = True
-        if not self.is_first:
-            self._release(leaving=True)
-        self.shell.set_window_title(_("Sixes"))
-        self.close()
+        if self.is_first:
+            self.app.exit()
+            return
+        self.connection.leave()
+        self.shell.announce_turn(False)
+        while len(self.app.screen_stack) > 1:
+            self.app.pop_screen()

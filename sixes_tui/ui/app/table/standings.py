@@ -104,6 +104,10 @@ class Standings(Panel, can_focus=True):
                     block = blocks[max(0, min(height - row * parts, parts))]
                     role = "chip" if winners[number] == seat else "back"
                     canvas.put(x, area.y + place * each - row, block * max(step - 1, 1), role)
+                figure, above = str(history[number][seat]), -(-height // parts)
+                if len(figure) < step and (rows < each or self.shell.look.ascii):
+                    y = area.y + place * each - (above if rows < each else 0)
+                    canvas.put(x, y, figure.center(step - 1), "muted")
             label = str(view.results[number - 1].round if number else 0)
             if labelled < x <= area.right - len(label):
                 labelled = canvas.put(x, area.bottom - 1, label, "muted")

@@ -79,7 +79,7 @@ class Status(Panel):
                 return [turn, ("  " + told, "good")]
             if self.chosen:
                 return [turn, ("  " + _("Enter plays {card}.").format(card=the_card(self.chosen, deck)), "")]
-            return [turn]
+            return [turn, ("  " + _("Choose a card, or press its number."), "")]
         if away := [seat.name for seat in view.seats if seat.missing and seat.wait_until is not None]:
             return [(_("Lost touch with {names}. The table waits.").format(names=listing(away)), "bad")]
         if told:

@@ -18,7 +18,7 @@ from sixes_tui.ui.app.kit.text import Line, cut, wrap
 from sixes_tui.ui.app.table.panel import Panel, Wish
 from sixes_tui.ui.app.table.sitting import Phase, Sitting, Told
 from sixes_tui.ui.language import N_, _
-from sixes_tui.ui.words import card_face, event_text
+from sixes_tui.ui.words import card_face, event_text, guest_notice
 
 PHRASES = {"z": N_("Hello!"), "x": N_("Well played!"), "v": N_("Who is holding it?"), "b": N_("Good game!")}
 
@@ -78,6 +78,8 @@ class Talk(Panel):
         for told in reversed(self.sitting.story):
             if not isinstance(told.event, events.Said) or self.sitting.hears(told.event):
                 yield wrap(self._line(told, room), room, hang=1)
+        if self.shell.guest and self.sitting.table:
+            yield wrap(guest_notice(), room, "bad")
         if not self.sitting.story and self.sitting.phase is Phase.LOBBY:
             yield [[], *wrap(_("Press t to chat."), room, "muted")]
 
