@@ -50,8 +50,8 @@ def test_guesses_are_possible_and_play_out_as_the_rules_say(rules, seed, others)
 
             hands[view.seat] = set(hands[view.seat]) - {card}
             *_, (end, _) = turns(view.game.play(view.seat, card), hands, NORMAL)
-            chips, over = Outlook(view.game, view.seat).settle(ending)
-            assert (tuple(chips), over) == (end.game.chips, end.game.over)
+            chips, died = Outlook(view.game, view.seat).settle(ending)
+            assert (tuple(chips), died) == (end.game.chips, end.game.winner is None)
 
 
 @pytest.mark.parametrize("seed", range(4))

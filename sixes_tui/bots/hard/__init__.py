@@ -14,7 +14,7 @@ from sixes_tui.bots.simple import Normal
 from sixes_tui.bots.view import SeatView
 from sixes_tui.rules import Card
 
-# Thinking is bounded by work and not by a clock, so that a seed gives the same game on any machine.
+# Thinking is bounded by work and not by a clock, so that a slow machine plays as well as a fast one.
 # A batch of guesses costs more the more seats there are, so this is batches times seats.
 MAX_WORK = 25
 # A card is given up once more guesses could be expected to gain less than this share of a game by it.

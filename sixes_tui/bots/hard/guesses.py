@@ -4,17 +4,19 @@ would have passed where it passed, and would have chosen as it did if it thinks 
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import cycle
 
 from sixes_tui.bots.hard.lanes import Hand, Lanes, scores
 from sixes_tui.bots.layout import Layout, layout_of
 from sixes_tui.bots.view import SeatView
 
 WIDTH = 2048  # lanes that are played out
-SIFT = 8  # deals tried at a time for each lane
+SIFT = 8  # deals tried at a time for each lane; a power of two
 ENOUGH = 600  # kept deals at which trying stops
 TRIES = 3  # the most times to try for one batch
 MIXES = 10  # passes over the unseen cards that count as a full shuffle
 REMIXES = 5  # and that part a deal from the one before
+COINS = 31  # random bits that set one lane's shuffles apart from another's
 # If fewer than one deal in this many explains a seat's choices, it does not play like `normal`, and
 # nothing is read into them.
 DOUBT = 200
@@ -50,15 +52,16 @@ def guess_deals(view: SeatView, rng: random.Random) -> Iterator[Deals]:
     hands = {seat: [0] * len(layout.deck) for seat in clues}
     for card, seat in owners.items():
         hands[seat][card] = (1 << width) - 1
-    _shuffle(hands, unseen, clues, width, MIXES, rng)
+    _shuffle(hands, unseen, clues, _coins(width, rng), MIXES, rng)
     while width < WIDTH * SIFT:
         hands = {seat: [lanes << width | lanes for lanes in hand] for seat, hand in hands.items()}
         width *= 2
 
+    coins = _coins(width, rng)
     while True:
         deals = Deals([[0] * len(layout.deck) for _ in view.game.counts], 0, WIDTH)
         for _ in range(TRIES):
-            _shuffle(hands, unseen, clues, width, REMIXES, rng)
+            _shuffle(hands, unseen, clues, coins, REMIXES, rng)
             good = (1 << width) - 1
             for seat, hand in hands.items():
                 explained = _chosen_by_normal(layout, hand, clues[seat], good)
@@ -112,11 +115,16 @@ def _one_deal(unseen: list[int], counts: tuple[int, ...], clues: dict[int, _Clue
     return {card: seat for seat, hand in hands.items() for card in hand}
 
 
+def _coins(width: int, rng: random.Random) -> Iterator[Lanes]:
+    """Tosses for every lane. Fresh ones cost more than a swap, and these fall on new cards each time."""
+    return cycle([rng.getrandbits(width) for _ in range(COINS)])
+
+
 def _shuffle(
     hands: dict[int, Hand],
     unseen: list[int],
     clues: dict[int, _Clues],
-    width: int,
+    coins: Iterator[Lanes],
     mixes: int,
     rng: random.Random,
 ) -> None:
@@ -125,7 +133,7 @@ def _shuffle(
     for _ in range(mixes):
         rng.shuffle(unseen)
         for a, b in zip(unseen[::2], unseen[1::2], strict=False):
-            swap = rng.getrandbits(width)
+            swap = next(coins)
             for hand in barred[a]:
                 swap ^= swap & hand[b]
             for hand in barred[b]:
@@ -166,12 +174,17 @@ def _chosen_by_normal(layout: Layout, hand: Hand, clues: _Clues, among: Lanes) -
 
 def _keep(deals: Deals, hands: dict[int, Hand], unseen: list[int], good: Lanes) -> None:
     """Copy good deals into the lanes that are still empty."""
-    everywhere = (1 << deals.width) - 1
-    for shift in range(0, good.bit_length(), deals.width):
-        if taken := good >> shift & (everywhere ^ deals.kept):
-            deals.kept |= taken
-            source = taken << shift
-            for seat, hand in hands.items():
-                into = deals.hands[seat]
-                for card in unseen:
-                    into[card] |= (hand[card] & source) >> shift
+    everywhere, source = (1 << WIDTH) - 1, 0
+    for shift in range(0, WIDTH * SIFT, WIDTH):
+        taken = good >> shift & (everywhere ^ deals.kept)
+        deals.kept |= taken
+        source |= taken << shift
+    # No two deals that are taken share a place in their batches, so folding in half loses none.
+    folds = [WIDTH * SIFT >> times for times in range(1, SIFT.bit_length())]
+    halves = [(half, (1 << half) - 1) for half in folds]
+    for seat, hand in hands.items():
+        for card in unseen:
+            lanes = hand[card] & source
+            for half, lower in halves:
+                lanes = lanes >> half | lanes & lower
+            deals.hands[seat][card] |= lanes

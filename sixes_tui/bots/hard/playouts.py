@@ -1,7 +1,9 @@
 """The rest of a round in every guessed deal at once, with each seat playing as `normal` does."""
 
 from collections.abc import Iterator
-from itertools import compress
+from functools import reduce
+from itertools import compress, groupby
+from operator import itemgetter, or_
 
 from sixes_tui.bots.hard.guesses import Deals
 from sixes_tui.bots.hard.lanes import Hand, Lanes, Tally, scores
@@ -28,7 +30,8 @@ class Playouts:
             if held
             for score, lanes in scores(self._layout, card, hand, held).items()
         )
-        return [(card, lanes) for _, card, lanes in ranking]
+        runs = groupby(ranking, key=itemgetter(1))
+        return [(card, reduce(or_, map(itemgetter(2), run))) for card, run in runs]
 
     def after(self, first: Card) -> Iterator[Ending]:
         """How the round ends in each deal if our seat plays this card now."""
@@ -44,7 +47,7 @@ class Playouts:
             turns.add_one(playing)
             stuck = playing
             for card, lanes in wishes:
-                if (fit := fits[card]) and (chosen := lanes & fit & stuck):
+                if (fit := fits[card]) and (chosen := lanes & stuck & fit):
                     stuck ^= chosen
                     fits[card] = fit ^ chosen
                     for behind in opens[card]:
