@@ -198,7 +198,7 @@ class Terminal:
 
 
 def play_round(terminal):
-    """At the full-screen table, in English, play the first choice at each turn until someone wins the round."""
+    """At the full-screen table, in English, play each turn's first choice until the round is won."""
     over = re.compile(r"wins? round \d")
     while not over.search(
         text := terminal.wait_for(lambda text: ("Your turn" in text or over.search(text)) and text)
