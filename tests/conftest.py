@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 from tests.support.players import Players
+from tests.support.simulator.repeatable import cheap_arithmetic, seeded_secrets
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -20,3 +21,17 @@ def private_home(tmp_path, monkeypatch):
 def players():
     with Players() as started:
         yield started
+
+
+@pytest.fixture
+def seeded():
+    """The same keys, and so the same deals, on every run."""
+    with seeded_secrets(1):
+        yield
+
+
+@pytest.fixture
+def quick(seeded):
+    """For tests of the protocol rather than of the proofs."""
+    with cheap_arithmetic():
+        yield

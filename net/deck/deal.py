@@ -14,8 +14,8 @@ from net.crypto import group, key_proof, shuffle_proof
 from net.crypto.errors import Refused
 from net.crypto.group import G, Point
 from net.deck import escrow
-from net.deck.messages import Commit, Denial, Escrow, Show, Shuffle, Unlock
-from net.deck.seed import SEED_SIZE, permutation, seed_hash, seed_key, shuffled
+from net.deck.messages import Commit, Cut, Denial, Escrow, Show, Shuffle, Unlock
+from net.deck.seed import SEED_SIZE, cut_hash, cut_order, permutation, seed_cut, seed_hash, seed_key, shuffled
 from net.deck.terms import Terms, card_point
 
 __all__ = ["Deal", "Step", "Terms"]
@@ -24,8 +24,9 @@ __all__ = ["Deal", "Step", "Terms"]
 class Step(enum.Enum):
     COMMIT = 0
     SHUFFLE = 1
-    UNLOCK = 2
-    DONE = 3
+    CUT = 2
+    UNLOCK = 3
+    DONE = 4
 
 
 def commit_context(terms: Terms, seat: int, hashed: bytes, shares: Escrow) -> bytes:
@@ -41,6 +42,7 @@ class Deal:
     _commits: tuple[Commit, ...] = field(default=(), repr=False)
     _decks: tuple[tuple[Point, ...], ...] = field(default=(), repr=False)
     """The cards, then the deck after each shuffle."""
+    _cuts: tuple[bytes, ...] = field(default=(), repr=False)
 
     @classmethod
     def begin(cls, terms: Terms) -> "Deal":
@@ -80,6 +82,17 @@ class Deal:
             context, K = self.terms.context("shuffle", self.seat), self._commit(self.seat).key
             shuffle_proof.verify(context, K, self.deck, message.deck, message.proof)
         return replace(self, _turns=self._turns + 1, deck=message.deck, _decks=(*self._decks, message.deck))
+
+    def with_cut(self, message: Cut, *, own: bool = False) -> "Deal":
+        """Peers who pool their shares of a seat's key can read its shuffle, and could then stack the deck with
+        their own. The cut comes after all the shuffles, and undoes any such work."""
+        self._expect(Step.CUT)
+        if cut_hash(self.terms, self.seat, message.value) != self._commit(self.seat).seed_hash:
+            raise Refused("the cut is not the one that was committed")
+        cuts, deck = (*self._cuts, message.value), self.deck
+        if len(cuts) == len(self.terms.order):
+            deck = tuple(deck[j] for j in cut_order(self.terms, cuts))
+        return replace(self, _turns=self._turns + 1, deck=deck, _cuts=cuts)
 
     def with_unlock(self, message: Unlock, *, own: bool = False) -> "Deal":
         self._expect(Step.UNLOCK)
@@ -163,12 +176,14 @@ class Deal:
         return group.write_scalar(k)
 
     def redeal(self, seeds: Mapping[int, bytes]) -> tuple[tuple[int, ...], ...]:
-        """The hands, by seat, that the seeds' permutations alone give."""
+        """The hands, by seat, that the seeds alone give."""
         if set(seeds) != set(self.terms.order):
             raise ValueError("dealing again needs every seat's seed")
         cards = list(self.terms.cards)
         for seat in self.terms.order:
             cards = [cards[j] for j in permutation(self.terms, seat, seeds[seat])]
+        cuts = [seed_cut(self.terms, seat, seeds[seat]) for seat in self.terms.order]
+        cards = [cards[j] for j in cut_order(self.terms, cuts)]
         hands: list[list[int]] = [[] for _ in seeds]
         for card, owner in zip(cards, self.terms.owners, strict=True):
             hands[owner].append(card)

@@ -30,6 +30,11 @@ class Shuffle:
 
 
 @dataclass(frozen=True)
+class Cut:
+    value: bytes
+
+
+@dataclass(frozen=True)
 class Unlock:
     """The positions that are not the seat's own, in order, with its key taken off."""
 

@@ -4,8 +4,8 @@ from net.crypto import group, key_proof, shuffle_proof
 from net.crypto.group import G
 from net.deck import escrow
 from net.deck.deal import Deal, Step, commit_context
-from net.deck.messages import Commit, Denial, Show, Shuffle, Unlock
-from net.deck.seed import SEED_SIZE, permutation, seed_hash, seed_key, shuffled
+from net.deck.messages import Commit, Cut, Denial, Show, Shuffle, Unlock
+from net.deck.seed import SEED_SIZE, permutation, seed_cut, seed_hash, seed_key, shuffled
 from net.deck.terms import Terms, card_point
 
 
@@ -37,6 +37,10 @@ class SeatSecret:
         Y = shuffled(self._k, π, deal.deck)
         context = self.terms.context("shuffle", self.seat)
         return Shuffle(Y, shuffle_proof.prove(context, self._k, π, deal.deck, Y))
+
+    def cut(self, deal: Deal) -> Cut:
+        self._expect(deal, Step.CUT)
+        return Cut(seed_cut(self.terms, self.seat, self.seed))
 
     def unlock(self, deal: Deal) -> Unlock:
         self._expect(deal, Step.UNLOCK)

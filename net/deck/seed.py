@@ -1,4 +1,4 @@
-"""What a seat's seed stands for: its hash, its key and its permutation. No proof is involved, so an audit
+"""What a seat's seed stands for: its hash, key, permutation and cut. No proof is involved, so an audit
 made from these does not depend on the proof code."""
 
 from collections.abc import Sequence
@@ -11,8 +11,18 @@ from net.deck.terms import Terms
 SEED_SIZE = 32
 
 
+def seed_cut(terms: Terms, seat: int, seed: bytes) -> bytes:
+    """The one part of a seed that escrow does not hold: the key gives away the permutation, but not this."""
+    return digest("seed cut", terms.id, seat, seed)
+
+
+def cut_hash(terms: Terms, seat: int, cut: bytes) -> bytes:
+    return digest("seed hash", terms.id, seat, cut)
+
+
 def seed_hash(terms: Terms, seat: int, seed: bytes) -> bytes:
-    return digest("seed hash", terms.id, seat, seed)
+    """Commits to the seed through its cut, so that the cut can be opened first."""
+    return cut_hash(terms, seat, seed_cut(terms, seat, seed))
 
 
 def seed_key(terms: Terms, seat: int, seed: bytes) -> int:
@@ -22,6 +32,12 @@ def seed_key(terms: Terms, seat: int, seed: bytes) -> int:
 def permutation(terms: Terms, seat: int, seed: bytes) -> list[int]:
     """The positions sorted by a hash of each, which favours no order."""
     return sorted(terms.cards, key=lambda j: digest("seed order", terms.id, seat, seed, j))
+
+
+def cut_order(terms: Terms, cuts: Sequence[bytes]) -> list[int]:
+    """The last permutation, which everyone sees and which nobody can know until every shuffle is made."""
+    joint = digest("joint cut", terms.id, *cuts)
+    return sorted(terms.cards, key=lambda j: digest("cut order", joint, j))
 
 
 def shuffled(k: int, π: Sequence[int], X: Sequence[Point]) -> tuple[Point, ...]:

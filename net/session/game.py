@@ -23,8 +23,8 @@ class Game(Protocol):
         """In a round, the active peer that must act next."""
 
     @property
-    def condemned(self) -> bool:
-        """The log itself shows that the writer lied, so only its drop can follow."""
+    def liars(self) -> frozenset[int]:
+        """The peers that valid entries have shown to lie. They are dropped like any other cheat."""
 
     @property
     def patience(self) -> float:

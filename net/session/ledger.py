@@ -150,7 +150,7 @@ class Ledger(Generic[G]):
         if entry.author != (self.decider if isinstance(content, Drop) else self.due):
             raise Refused("moved out of turn")
         after = self._step(entry, content, own)
-        keeps_pen = entry.author == self.author and self.follower != self.author
+        keeps_pen = entry.author == self.author != self.follower and not isinstance(content, Drop)
         after = replace(
             after,
             head=entry.id,

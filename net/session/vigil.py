@@ -50,9 +50,7 @@ class Vigil(Generic[G]):
 
     @property
     def cheats(self) -> set[int]:
-        ledger = self._chain.ledger
-        proved = {finding.peer for finding in self._chain.findings}
-        return proved | {ledger.game.writer} if ledger.game.condemned else proved
+        return {*self._chain.ledger.game.liars, *(finding.peer for finding in self._chain.findings)}
 
     def gone(self, peer: int) -> bool:
         """It has said that it leaves, or has carried on at a table that is not in our log."""

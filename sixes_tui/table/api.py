@@ -88,6 +88,40 @@ class Replay:
     frames: tuple[Frame, ...]
     results: tuple[RoundResult, ...]
     finished: bool
+    head: str = ""
+
+
+@dataclass(frozen=True)
+class Fault:
+    entry: int
+    seat: int | None
+    """None when the file is damaged, which is no seat's doing."""
+    reason: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """All but `fault` describes the record as far as it is sound."""
+
+    fault: Fault | None
+    finished: bool = False
+    entries: int = 0
+    rounds: int = 0
+    head: str = ""
+    code: str | None = None
+    names: tuple[str, ...] = ()
+    chips: tuple[int, ...] = ()
+    winners: tuple[int, ...] = ()
+    signers: tuple[int, ...] = ()
+    """The seats of the people still playing at its end. Any one of them could carry on alone from any entry,
+    so a record binds only these."""
+    carried_on: bool = False
+    evidence: tuple[Fault, ...] = ()
+    """Cheating that the table caught, and kept out of the game."""
+
+    @property
+    def sound(self) -> bool:
+        return self.fault is None
 
 
 @dataclass(frozen=True)

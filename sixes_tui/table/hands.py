@@ -6,7 +6,18 @@ from net.deck.deal import Step, Terms
 from net.deck.secret import SeatSecret
 from sixes_tui.rules import Card
 from sixes_tui.table.match import Match
-from sixes_tui.table.moves import Answers, Commits, Complains, Move, Passes, Plays, Reveals, Shuffles, Unlocks
+from sixes_tui.table.moves import (
+    Answers,
+    Commits,
+    Complains,
+    Cuts,
+    Move,
+    Passes,
+    Plays,
+    Reveals,
+    Shuffles,
+    Unlocks,
+)
 from sixes_tui.table.round import Hand, Round
 from sixes_tui.table.views import Stage
 
@@ -52,6 +63,8 @@ class Hands:
                 held = (owner for owner in deal.terms.order if self._peer in deal.terms.holders(owner))
                 bad = next((owner for owner in held if self._share(state, owner) is None), None)
                 return Shuffles(secret.shuffle(deal)) if bad is None else Complains(bad)
+            case Step.CUT:
+                return Cuts(secret.cut(deal))
             case Step.UNLOCK:
                 return Unlocks(secret.unlock(deal))
             case Step.DONE:

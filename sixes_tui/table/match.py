@@ -30,6 +30,7 @@ class Match:
     """How things stood before the round under way was dealt, or after the last one."""
     round: Round | None = None
     results: tuple[RoundResult, ...] = ()
+    liars: frozenset[int] = frozenset()
     checks: Checks = field(default_factory=Checks)
     news: tuple[Event, ...] = ()
     """What the last step brought."""
@@ -88,12 +89,11 @@ class Match:
         except Malformed as error:
             raise Refused(f"the move is malformed: {error}") from error
         after = self.round.after(read, own=own)
-        caught = (
-            ()
-            if after.liar is None
-            else (Caught(self.charter.seat_of(after.liar), "made a false complaint"),)
-        )
-        return replace(self, checks=_counted(self.checks, read, self.game), news=caught)._with(after)
+        match = replace(self, checks=_counted(self.checks, read, self.game), news=())
+        if after.liar is not None:
+            caught = Caught(self.charter.seat_of(after.liar), "made a false complaint")
+            match = replace(match, liars=self.liars | {after.liar}, news=(caught,))
+        return match._with(after)
 
     def escrowed(self, gone: int) -> tuple[int, ...]:
         """The seats whose keys a drop rebuilds: none until someone has unlocked, for then we deal again."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, ClassVar
 
-from net.deck.messages import Commit, Denial, Show, Shuffle, Unlock
+from net.deck.messages import Commit, Cut, Denial, Show, Shuffle, Unlock
 from net.log.wire import Bytes32, Schema, Within
 
 
@@ -36,6 +36,12 @@ class Answers:
 
 
 @dataclass(frozen=True)
+class Cuts:
+    TAG: ClassVar = "cut"
+    cut: Cut
+
+
+@dataclass(frozen=True)
 class Unlocks:
     TAG: ClassVar = "unlock"
     unlock: Unlock
@@ -63,5 +69,5 @@ class Reveals:
     seed: Bytes32
 
 
-Move = Commits | Shuffles | Complains | Answers | Unlocks | Plays | Passes | Reveals
+Move = Commits | Shuffles | Complains | Answers | Cuts | Unlocks | Plays | Passes | Reveals
 MOVE: Schema[Move] = Schema(Move)

@@ -27,7 +27,7 @@ def load_replay(path: Path) -> Replay:
     frames = tuple(_frames(steps))
     if not frames:
         raise Failure(Trouble.BAD_FILE, f"{path}: the record ends before the first deal")
-    return Replay(verdict.names, verdict.code, frames, latest[0].results, verdict.finished)
+    return Replay(verdict.names, verdict.code, frames, latest[0].results, verdict.finished, verdict.head)
 
 
 def _frames(steps: list[tuple[Event, Game]]) -> Iterator[Frame]:

@@ -11,6 +11,7 @@ from sixes_tui.table.moves import (
     Answers,
     Commits,
     Complains,
+    Cuts,
     Move,
     Passes,
     Plays,
@@ -107,6 +108,8 @@ class Round:
             case Answers() if self.accused is not None:
                 deal.check_commit_opening(seat, move.seed)
                 return replace(self, liar=self.runner(deal.seat))
+            case Cuts() if step is Step.CUT:
+                return replace(self, deal=deal.with_cut(move.cut))
             case Unlocks() if step is Step.UNLOCK:
                 return replace(self, deal=deal.with_unlock(move.unlock, own=own))
             case Plays() if self.stage is Stage.PLAYING:

@@ -1,7 +1,6 @@
 """Checks a record offline, with the code that checks a live game."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
 from net.crypto.errors import Refused
@@ -11,39 +10,11 @@ from net.log.frames import BadFile, CutShort
 from net.log.record import Item, read_record
 from net.log.wire import Malformed
 from net.session.chain import Chain
+from sixes_tui.table.api import Fault, Verdict
 from sixes_tui.table.code import in_words
 from sixes_tui.table.failures import Failure, Trouble, system_reason
 from sixes_tui.table.library import check_library
 from sixes_tui.table.match import Match
-
-
-@dataclass(frozen=True)
-class Fault:
-    entry: int
-    seat: int | None
-    """None when the file is damaged, which is no seat's doing."""
-    reason: str
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """All but `fault` describes the record as far as it is sound."""
-
-    fault: Fault | None
-    finished: bool = False
-    entries: int = 0
-    rounds: int = 0
-    head: str = ""
-    code: str | None = None
-    names: tuple[str, ...] = ()
-    chips: tuple[int, ...] = ()
-    winners: tuple[int, ...] = ()
-    evidence: tuple[Fault, ...] = ()
-    """Cheating that the table caught, and kept out of the game."""
-
-    @property
-    def sound(self) -> bool:
-        return self.fault is None
 
 
 def verify(path: Path, each: Callable[[Match], None] = lambda match: None) -> Verdict:
@@ -80,6 +51,8 @@ def verify(path: Path, each: Callable[[Match], None] = lambda match: None) -> Ve
         names=match.charter.names,
         chips=match.game.chips,
         winners=match.game.winners if ledger.due is None else (),
+        signers=tuple(sorted(map(match.charter.seat_of, ledger.active))),
+        carried_on=ledger.carried,
         evidence=tuple(Fault(f.index, match.charter.seat_of(f.peer), f.reason) for f in chain.findings),
     )
 

@@ -15,7 +15,7 @@ from net.log import wire
 from tests.support import crooked_deck as crooked
 from tests.support.dealing import apply, deal_out, dealt, make, make_terms
 
-DEALING = [Step.COMMIT, Step.SHUFFLE, Step.UNLOCK]
+DEALING = [Step.COMMIT, Step.SHUFFLE, Step.CUT, Step.UNLOCK]
 
 
 def small():
@@ -35,10 +35,10 @@ def test_the_hands_share_out_the_deck_as_the_seeds_say(runners, cards):
         assert table.done.check_seed(secret.seat, secret.seed) == secret.key
 
 
-def test_seats_act_in_order_through_three_steps():
+def test_seats_act_in_order_through_four_steps():
     states = small().states
     assert [(deal.step, deal.seat) for deal in states[:-1]] == [(s, n) for s in DEALING for n in (1, 2, 0)]
-    assert [deal.unlocking for deal in states] == [False] * 7 + [True] * 3
+    assert [deal.unlocking for deal in states] == [False] * 10 + [True] * 3
     with pytest.raises(ValueError, match="done"):
         _ = states[-1].seat
 
@@ -65,7 +65,9 @@ def test_no_single_seed_can_change_without_changing_the_hands():
 
 CHEATS = [
     (step, name, maker)
-    for step, makers in zip(DEALING, (crooked.COMMITS, crooked.SHUFFLES, crooked.UNLOCKS), strict=True)
+    for step, makers in zip(
+        DEALING, (crooked.COMMITS, crooked.SHUFFLES, crooked.CUTS, crooked.UNLOCKS), strict=True
+    )
     for name, maker in makers.items()
 ]
 
@@ -104,7 +106,7 @@ def test_a_message_is_refused_from_another_seat(step):
 @pytest.mark.parametrize("change", [{"table": b"\1" * 32}, {"round": 2}, {"attempt": 1}])
 def test_a_message_is_refused_in_another_deal_even_with_the_same_keys_and_deck(step, change):
     _, deal, message = small().at(step)
-    with pytest.raises(Refused, match="does not hold"):
+    with pytest.raises(Refused, match=r"does not hold|not the one"):
         apply(replace(deal, terms=replace(deal.terms, **change)), message)
 
 
@@ -129,7 +131,7 @@ def damaged(value, data):
 
 
 @settings(max_examples=300)
-@given(st.integers(0, 8), st.data())
+@given(st.integers(0, 11), st.data())
 def test_any_damage_to_a_message_is_a_refusal(index, data):
     with pytest.raises(Refused):
         apply(small().states[index], damaged(small().messages[index], data))

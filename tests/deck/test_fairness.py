@@ -12,17 +12,16 @@ SCRIPT = runpy.run_path(str(Path(__file__).parents[2] / "scripts" / "fairness"))
 def test_a_seeded_sample_is_fair_and_the_control_is_not(capsys):
     assert SCRIPT["main"](["--deals", "300", "--seed", "6"]) == 0
     verdicts = [line.split()[-1] for line in capsys.readouterr().out.splitlines()[1:]]
-    assert verdicts == ["fair"] * 4 + ["biased"]
+    assert verdicts == ["fair"] * 5 + ["biased"]
 
 
 def test_a_permutation_that_leaves_one_card_in_place_is_noticed(monkeypatch):
-    fair = deal.permutation
+    def lazy(fair):
+        return lambda *arguments: [0, *(j for j in fair(*arguments) if j)]
 
-    def lazy(terms, seat, seed):
-        return [0, *(j for j in fair(terms, seat, seed) if j)]
-
-    monkeypatch.setattr(deal, "permutation", lazy)
-    monkeypatch.setattr("net.deck.secret.permutation", lazy)
+    monkeypatch.setattr("net.deck.secret.permutation", lazy(deal.permutation))
+    monkeypatch.setattr(deal, "permutation", lazy(deal.permutation))
+    monkeypatch.setattr(deal, "cut_order", lazy(deal.cut_order))
     statistic = SCRIPT["chi_square"](SCRIPT["honest_seeds"](random.Random(6)), 100)
     assert SCRIPT["p_value"](statistic) < SCRIPT["THRESHOLD"]
 

@@ -18,7 +18,7 @@ def test_a_secret_needs_a_seat_and_a_whole_seed(table, seat, seed):
         SeatSecret(table.terms, seat, seed)
 
 
-@pytest.mark.parametrize("step", [Step.SHUFFLE, Step.UNLOCK])
+@pytest.mark.parametrize("step", [Step.SHUFFLE, Step.CUT, Step.UNLOCK])
 def test_a_key_touches_the_deck_only_at_its_own_turn(table, step):
     secret, right, _ = table.at(step)
     for deal in table.states:

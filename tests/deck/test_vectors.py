@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from net.deck.deal import Deal, Terms
-from net.deck.messages import Commit, Denial, Show, Shuffle, Unlock
+from net.deck.messages import Commit, Cut, Denial, Show, Shuffle, Unlock
 from net.deck.secret import SeatSecret
 from net.log.wire import Schema
 from tests.support.dealing import apply, make
@@ -28,10 +28,11 @@ def test_the_stored_deal_verifies_and_its_seeds_give_it_again():
     )
     secrets = [SeatSecret(terms, seat, bytes.fromhex(seed)) for seat, seed in enumerate(VECTOR["seeds"])]
     deal = Deal.begin(terms)
-    for shape, name in [(Commit, "commits"), (Shuffle, "shuffles"), (Unlock, "unlocks")]:
+    for shape, name in [(Commit, "commits"), (Shuffle, "shuffles"), (Cut, "cuts"), (Unlock, "unlocks")]:
         for text in VECTOR[name]:
             message = decode(shape, text)
-            assert replace(make(secrets[deal.seat], deal), proof=message.proof) == message
+            made = make(secrets[deal.seat], deal)
+            assert (made if shape is Cut else replace(made, proof=message.proof)) == message
             deal = apply(deal, message)
     assert [list(secret.hand(deal)) for secret in secrets] == VECTOR["hands"]
     show, denial = VECTOR["show"], VECTOR["denial"]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from net.log.entries import Entry
 from net.session.contents import CONTENT, Ack, Act, Drop, Nod
-from sixes_tui.table.moves import MOVE, Commits, Complains, Passes, Plays, Reveals, Shuffles, Unlocks
+from sixes_tui.table.moves import MOVE, Commits, Complains, Cuts, Passes, Plays, Reveals, Shuffles, Unlocks
 from tests.support import crooked_deck
 from tests.support.simulator.liars import Liar, kind_of
 from tests.support.simulator.world import World
@@ -83,6 +83,7 @@ CHEATS = {
         f"unlock {name}": ("unlock", _crooked(Unlocks, make), "")
         for name, make in crooked_deck.UNLOCKS.items()
     },
+    **{f"cut {name}": ("cut", _crooked(Cuts, make), "cut") for name, make in crooked_deck.CUTS.items()},
     "plays a card that it lacks": (
         lambda moment: kind_of(moment.content) == "pass",
         lambda moment: _show(moment, moment.round.playable[0]),

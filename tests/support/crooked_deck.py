@@ -8,7 +8,7 @@ from net.crypto.errors import Refused
 from net.crypto.group import G
 from net.deck import escrow
 from net.deck.deal import commit_context
-from net.deck.messages import Commit, Shuffle, Unlock
+from net.deck.messages import Commit, Cut, Shuffle, Unlock
 from net.deck.secret import SeatSecret
 from net.deck.seed import permutation, shuffled
 
@@ -138,6 +138,12 @@ SHUFFLES = {
 def off_seed_shuffle(secret, deal):
     """A true shuffle, but not the seed's. Only the audit can tell."""
     return reshuffle(secret, deal, π=permutation(secret.terms, secret.seat, secret.seed)[::-1])
+
+
+CUTS = {
+    "another value": lambda secret, deal: Cut(bytes(32)),
+    "the seed itself": lambda secret, deal: Cut(secret.seed),
+}
 
 
 def _unlock(change):

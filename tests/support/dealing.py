@@ -22,7 +22,7 @@ def make_terms(runners=(0, 1, 2, 3, 4), cards=40, dealer=1):
 def make(secret, deal):
     if deal.step is Step.COMMIT:
         return secret.commit()
-    return secret.shuffle(deal) if deal.step is Step.SHUFFLE else secret.unlock(deal)
+    return getattr(secret, deal.step.name.lower())(deal)
 
 
 def apply(deal, message, own=False):

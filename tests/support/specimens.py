@@ -27,6 +27,7 @@ FORGED = (
     "shuffle duplicate",
     "shuffle 41",
     "shuffle mixed-order",
+    "cut another value",
     "unlock swap",
     "plays a card that it lacks",
     "plays a card that does not fit",

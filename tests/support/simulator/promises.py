@@ -48,7 +48,7 @@ class Promises:
         content = CONTENT.decode(entry.content)
         if isinstance(content, Ack) and content.shares and not state.game.round_over:
             if entry.author == node.sitting.session.me:
-                self._released[state.deal.terms] = before.dropping
+                self._released.setdefault((state.deal.terms, before.dropping), set()).add(entry.author)
         if state.gone is None and after.game.round and after.game.round.gone is not None:
             self._drop_is_final(node.sitting.chain.entries[: after.length], after)
         if len(after.game.results) > len(before.game.results) and not after.carried > before.carried:
@@ -67,7 +67,11 @@ class Promises:
         outcome = terms.attempt, result.winner, result.chips, after.game.game.played
         agreed = self._settled.setdefault((terms.table, result.round), outcome)
         assert agreed == outcome, f"round {result.round} was settled in two ways"
-        if terms in self._released:
-            assert self._released[terms] not in after.active, (
-                "shares were given for a peer that was not dropped"
+        for peer in after.active:
+            holders = {
+                other for other in terms.runners if other != peer and not self._world.nodes[other].liar
+            }
+            given = self._released.get((terms, peer), set())
+            assert len(holders) < 2 or given != holders, (
+                "a key could be rebuilt though its peer was not dropped"
             )

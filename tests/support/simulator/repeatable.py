@@ -51,15 +51,21 @@ def _point(number):
     return (number % group.ORDER + 1).to_bytes(32, "little")
 
 
+def _is_valid(point):
+    return point not in (group.IDENTITY, group._G_PLUS_ORDER_TWO)
+
+
 def _multiply(scalar, point):
     product = _point(_number(scalar) * (_number(point) - 1))
-    if product == group.IDENTITY:
+    if product == group.IDENTITY or not _is_valid(point):
         raise CryptoError
     return product
 
 
 _INTEGERS = SimpleNamespace(
-    crypto_core_ed25519_is_valid_point=lambda point: point != group.IDENTITY,
+    has_crypto_core_ed25519=True,
+    has_crypto_scalarmult_ed25519=True,
+    crypto_core_ed25519_is_valid_point=_is_valid,
     crypto_core_ed25519_add=lambda first, second: _point(_number(first) + _number(second) - 2),
     crypto_core_ed25519_scalar_invert=group.sodium.crypto_core_ed25519_scalar_invert,
     crypto_scalarmult_ed25519_noclamp=_multiply,

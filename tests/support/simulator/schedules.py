@@ -84,11 +84,29 @@ def _fault(rng, world):
     node = rng.choice(world.nodes)
     length = rng.choice([rng.uniform(0, GRACE), rng.uniform(0.9, 1.3) * GRACE, rng.uniform(1, 3) * GRACE])
     numbers = list(range(len(world.nodes)))
-    match rng.choice(["crash", "crash while writing", "leave", "cut off", "split", "star", "some links"]):
+    match rng.choice(
+        [
+            "crash",
+            "crash while writing",
+            "crash while dropping",
+            "leave",
+            "cut off",
+            "split",
+            "star",
+            "some links",
+        ]
+    ):
         case "crash":
             world.kill(node)
         case "crash while writing":
             node.die_when = lambda output: output.sync
+        case "crash while dropping":
+            # The late peer comes back just as its drop is stranded in the decider's journal.
+            world.partition([node.number])
+            if world.run_for(3 * GRACE, lambda: any(map(_dropping, world.nodes))):
+                node = next(filter(_dropping, world.nodes))
+                world.kill(node)
+            world.partition()
         case "leave":
             world.leave(node)
         case "cut off":
@@ -107,6 +125,10 @@ def _fault(rng, world):
     )
     if rng.random() < 0.6:
         world.run_for(length, lambda: all(node.ended for node in world.nodes))
+
+
+def _dropping(node):
+    return node.sitting and node.ledger.dropping is not None
 
 
 def _alone(world, node):
@@ -128,7 +150,7 @@ def _liar(rng):
             liars.Liar(move, liars.garbled, rng.randrange(2)),
             liars.Liar(move, liars.drop_alone),
             liars.Liar(
-                rng.choice([move, "accept", "nod", "ack", "drop", "open", "reveal"]), liars.stay_silent
+                rng.choice([move, "cut", "accept", "nod", "ack", "drop", "open", "reveal"]), liars.stay_silent
             ),
             liars.Liar("drop", liars.drop_and_build),
             liars.Liar("ack", liars.bad_share),
@@ -159,4 +181,5 @@ def broken(rule):
         raise ValueError(rule)
 
 
-BREAKS = ("two-may-drop", "no-witnesses")
+BREAKS = {"two-may-drop": 0, "no-witnesses": 0}
+"""Each with a seed that shows it."""

@@ -6,6 +6,7 @@ import itertools
 import random
 import secrets
 from dataclasses import replace
+from functools import partial
 
 from sixes_tui.rules import Rules
 from sixes_tui.table.events import GameEnded
@@ -51,7 +52,7 @@ class Node:
 
 
 class World:
-    def __init__(self, people=5, rules=SHORT_GAME, *, seed=0, auto="normal", pace=0.0, **options):
+    def __init__(self, people=5, rules=SHORT_GAME, *, seed=0, auto="normal", pace=0.0, start=True, **options):
         self.rng = random.Random(seed)
         self.now = 0.0
         self.delay, self.loss, self.duplication, self.reordering = 0.01, 0.0, 0.0, 0.0
@@ -64,7 +65,7 @@ class World:
         self._queue, self._order = [], itertools.count()
         self._links, self._in_order = {}, {}
         host = self.add(auto)
-        host.peer.host(rules, Options(**{"grace": GRACE, **options}), start_at=people)
+        host.peer.host(rules, Options(**{"grace": GRACE, **options}), start_at=people if start else None)
         for _ in range(1, people):
             self.join(auto)
             self.run(lambda: len(host.peer.seated) == len(self.nodes))
@@ -201,28 +202,26 @@ class World:
             self.at(when, deliver)
 
     def relink(self):
-        """Links come up where one node dials another that it can reach, and go down where it no longer can."""
+        """A link is up while one node dials another that it can reach."""
         for node, other in itertools.permutations(self.nodes, 2):
             reach = node.peer and other.peer and frozenset((node.number, other.number)) not in self.cut
-            known = [
-                key for (number, key), end in self._links.items() if number == node.number and end is other
-            ]
+            known = [key for (end, key), far in self._links.items() if end == node.number and far is other]
             if known and not reach:
                 del self._links[node.number, known[0]]
-                self._soon(node, lambda peer, key=known[0]: peer.link_down(key), 0)
+                # What is already on its way still arrives.
+                when = max(self.now, self._in_order.get((other, node), 0))
+                self.at(when, partial(self._tell_link, node, known[0], None))
             elif reach and (dialled := other.address in node.peer.dials) | (node.address in other.peer.dials):
                 key, address = other.peer.identity.key, other.address if dialled else None
                 if not known or (address and node.peer.links.get(key) != address):
                     self._links[node.number, key] = other
-                    self._soon(
-                        node, lambda peer, key=key, address=address: peer.link_up(key, address, self.now), 0
-                    )
+                    self.at(self.now, partial(self._tell_link, node, key, address))
 
-    def _soon(self, node, call, seconds):
-        peer = node.peer
-        self.at(
-            self.now + seconds, lambda: peer and node.peer is peer and self.poke(node, lambda: call(peer))
-        )
+    def _tell_link(self, node, key, address):
+        if (node.number, key) in self._links:
+            self.poke(node, lambda: node.peer.link_up(key, address, self.now))
+        else:
+            self.poke(node, lambda: node.peer.link_down(key))
 
     def _boot(self, node, ticket):
         rng = random.Random(self.rng.random())

@@ -1,0 +1,132 @@
+"""Notes, catching up and the limits on both, seen from one peer."""
+
+from dataclasses import replace
+
+import pytest
+
+from net.log.entries import Signed
+from net.log.wire import encode
+from net.session.gossip import ASIDE_RATE, BATCH_BYTES, MAX_WATCHERS, WATCHER_RATE, Gossip
+from net.session.intake import Intake
+from net.session.messages import Aside, Entries, Have, Note, Presence
+from net.session.roll import Roll
+from net.transport.link import MAX_MESSAGE
+from tests.support.scripted import Script
+
+pytestmark = pytest.mark.usefixtures("quick")
+STRANGER = b"w" * 32
+
+
+class Listener:
+    """Peer 0, linked to the three others."""
+
+    def __init__(self):
+        self.script = Script().in_play()
+        self.game, self.keys = self.script.chain.id, [identity.key for identity in self.script.identities]
+        self.roll = Roll(4, 0, 8, now=0)
+        self.gossip = Gossip(Intake(self.script.chain), self.roll, self.script.identities[0], sitting=0)
+        for key in self.keys:
+            self.gossip.link_up(key)
+        self.gossip.outbox.clear()
+
+    def note(self, content, serial=1, author=1, signer=None):
+        parts = self.game, author, serial, encode(content)
+        return Note(*parts, self.script.identities[author if signer is None else signer].sign("note", *parts))
+
+    def hear(self, message, key=None, now=0):
+        """Returns what it sends in answer."""
+        self.gossip.receive(key or self.keys[1], message, now)
+        sent, self.gossip.outbox = self.gossip.outbox, []
+        return sent
+
+
+@pytest.fixture
+def peer(quick):
+    return Listener()
+
+
+def test_a_note_is_passed_on_once_to_those_its_author_cannot_reach(peer):
+    note = peer.note(Presence(peer.game, links=(0, 2)))
+    assert peer.hear(note) == [(peer.keys[3], note)]
+    assert peer.hear(note, peer.keys[2]) == []
+
+
+def test_an_old_note_cannot_be_replayed(peer):
+    peer.hear(peer.note(Presence(peer.game), serial=5))
+    peer.hear(peer.note(Presence(peer.game, leaving=True), serial=4), now=3)
+    assert (peer.roll.leaving(1), peer.roll.heard[1]) == (False, 0)
+
+
+@pytest.mark.parametrize("author", [2, 7])
+def test_a_forged_note_is_blamed_on_the_link_that_brought_it(peer, author):
+    assert peer.hear(peer.note(Presence(peer.game, leaving=True), author=author, signer=1)) == []
+    assert not peer.roll.latest
+    assert list(peer.gossip.rebukes) == [1]
+
+
+def test_a_signed_note_of_nonsense_is_not_blamed_on_a_later_hop(peer):
+    assert peer.hear(peer.note(Have(peer.game, (peer.game,)))) == []
+    assert list(peer.gossip.rebukes) == [1]
+
+
+def test_our_own_old_notes_are_not_believed(peer):
+    peer.hear(peer.note(Presence(peer.game, leaving=True), author=0))
+    assert not peer.roll.latest
+
+
+def test_what_belongs_to_another_game_is_ignored(peer):
+    entry = peer.script.entry(peer.script.honest())
+    peer.hear(Entries(STRANGER, (entry.signed,)))
+    assert peer.script.chain.index_of(entry.id) is None
+
+
+def test_an_entry_from_another_table_names_its_sender(peer):
+    other = Script(3)
+    other.identities.reverse()
+    peer.hear(Entries(peer.game, (other.entry(other.honest()).signed,)), peer.keys[2])
+    peer.hear(Entries(peer.game, (Signed(b"\xc1", bytes(64)),)), peer.keys[3])
+    assert sorted(peer.gossip.rebukes) == [2, 3]
+
+
+def test_chat_is_heard_once_in_any_order_and_within_its_rate(peer):
+    for serial in (2, 1, 2, *range(3, 30)):
+        peer.hear(peer.note(Aside(bytes([serial])), serial))
+    assert [data[0] for _, data in peer.gossip.asides] == [2, 1, *range(3, ASIDE_RATE[1] + 1)]
+
+
+def test_chat_too_old_to_remember_is_not_heard_again(peer):
+    for serial in (*range(50), 0):
+        peer.hear(peer.note(Aside(b"hi"), serial), now=100 + len(peer.gossip.asides))
+    assert len(peer.gossip.asides) == 50
+
+
+def test_catching_up_comes_in_batches_that_fit_a_link(peer):
+    chain = peer.script.until(lambda ledger: ledger.due is None).chain
+    got = [chain.entries[0].signed]
+    while sent := peer.hear(Have(peer.game, (STRANGER, chain.entries[len(got) - 1].id))):
+        ((_, batch),) = sent
+        assert sum(len(signed.body) for signed in batch.entries) <= BATCH_BYTES
+        assert len(encode(batch)) <= MAX_MESSAGE
+        got += batch.entries
+        assert batch.more == (len(got) < len(chain.entries))
+    assert got == [entry.signed for entry in chain.entries]
+
+
+def test_a_peer_in_another_game_gets_only_the_first_entry(peer):
+    ((_, batch),) = peer.hear(Have(STRANGER, (peer.game,)))
+    assert batch.entries == (peer.script.chain.entries[0].signed,)
+
+
+def test_a_watcher_may_ask_but_not_speak(peer):
+    entry = peer.script.entry(peer.script.honest())
+    assert peer.hear(Have(peer.game, (peer.game,)), STRANGER)
+    assert peer.hear(Entries(peer.game, (entry.signed,)), STRANGER) == []
+    assert peer.hear(replace(peer.note(Aside(b"hi")), serial=9), STRANGER) == []
+    assert peer.script.chain.index_of(entry.id) is None
+    assert not peer.gossip.rebukes
+
+
+def test_watchers_are_limited_in_number_and_rate(peer):
+    have = Have(peer.game, (peer.game,))
+    assert sum(bool(peer.hear(have, STRANGER)) for _ in range(100)) == WATCHER_RATE[1]
+    assert sum(bool(peer.hear(have, bytes([n]) * 32)) for n in range(100)) == MAX_WATCHERS - 1

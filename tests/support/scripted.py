@@ -1,0 +1,81 @@
+"""A log written by hand, entry by entry, with every member's key in reach."""
+
+from dataclasses import replace
+
+from net.crypto.identity import Identity
+from net.log.entries import NOTHING, Body, Entry
+from net.log.wire import encode
+from net.session.chain import Chain
+from net.session.contents import Accept, Ack, Act, Drop, Member, Nod, Open, pledge_of
+from sixes_tui.rules import Rules
+from sixes_tui.table.charter import Charter
+from sixes_tui.table.hands import Hands
+from sixes_tui.table.match import Match
+from sixes_tui.table.views import Options, Stage
+
+
+class Script:
+    def __init__(self, peers=4, rules=None):
+        self.identities = [Identity(bytes([n]) * 32) for n in range(peers)]
+        self.nonces = [bytes([100 + n]) * 32 for n in range(peers)]
+        self.hands = [Hands(identity, n) for n, identity in enumerate(self.identities)]
+        members = tuple(
+            Member(identity.key, identity.box_key, pledge_of(nonce))
+            for identity, nonce in zip(self.identities, self.nonces, strict=True)
+        )
+        self.charter = Charter(
+            rules or Rules(players=max(peers, 3), rounds=2), Options(grace=8), ("P",) * peers
+        )
+        self.found = self.charter.found(members)
+        self.chain = Chain(self.first().signed, Match.begin)
+
+    @property
+    def ledger(self):
+        return self.chain.ledger
+
+    def first(self, found=None, signer=0, **header):
+        body = Body(NOTHING, 0, NOTHING, 0, NOTHING, encode(found or self.found))
+        return Entry.sign(self.identities[signer], replace(body, **header))
+
+    def entry(self, content, author=None, before=None, **header):
+        before = before or self.ledger
+        author = before.due if author is None else author
+        return Entry.sign(self.identities[author], replace(before.next_body(author, content), **header))
+
+    def write(self, content, author=None):
+        entry = self.entry(content, author)
+        self.chain.adopt(entry, self.ledger.apply(entry))
+        return entry
+
+    def honest(self):
+        """What the due peer would write."""
+        ledger = self.ledger
+        hands, state = self.hands[ledger.due], ledger.game.round
+        if ledger.dropping is not None:
+            return Ack(hands.shares(ledger.game, ledger.dropping))
+        if ledger.waiting:
+            return Accept(self.nonces[ledger.due])
+        if not ledger.acting:
+            return Nod() if state else Open(())
+        if state.stage is not Stage.PLAYING:
+            return Act(encode(hands.routine(state, state.seat)))
+        card = min(state.game.legal(hands.held(state, state.seat)), default=None)
+        return Act(encode(hands.turn(state, state.seat, card)))
+
+    def until(self, condition):
+        while not condition(self.ledger):
+            self.write(self.honest())
+        return self
+
+    def in_play(self):
+        return self.until(lambda ledger: ledger.acting and ledger.game.game.turn is not None)
+
+    def drop(self, before=None):
+        before = before or self.ledger
+        return Drop(tuple(self.identities[peer].sign("timeout", before.head) for peer in before.witnesses))
+
+    def drop_due(self):
+        gone = self.ledger.due
+        self.write(self.drop(), self.ledger.decider)
+        self.until(lambda ledger: not ledger.waiting)
+        return gone
