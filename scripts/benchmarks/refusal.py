@@ -1,0 +1,210 @@
+"""Input past each stated limit of size, depth or rate: is it refused, how quickly, and in how much memory?
+
+Each case runs in a forked process that may grow by 256 MB of address space, and use 10 s of CPU.
+The time is CPU time, and the memory is the growth of the peak resident size. The input is made beforehand,
+and fed as bytes to the code that the links and the commands feed. A flood is 10,000 messages at one instant,
+to a peer of a real three-person game. Linux only.
+"""
+
+import logging
+import multiprocessing
+import resource
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+from net.log import frames
+from net.log.entries import MAX_BODY, Entry
+from net.log.evidence import MAX_TRAIL
+from net.log.wire import MAX_ITEMS, Malformed, encode
+from net.session.contents import Nod
+from net.session.gossip import ASIDE_RATE, MAX_WATCHERS, MEMBER_RATE, WATCHER_RATE
+from net.session.intake import MAX_DOUBLES, MAX_EARLY
+from net.session.messages import MAX_ASIDE, MAX_BATCH, MAX_MARKS, Aside, Entries, Have, Note
+from net.transport import zmtp
+from net.transport.address import parse_address
+from net.transport.errors import BadAddress, Broken
+from net.transport.handshake import MAX_GREETING
+from net.transport.limits import GUESSES_BY_ALL, GUESSES_BY_ONE, Guesses
+from net.transport.link import GUEST_BYTES, GUEST_MESSAGES, MAX_FRAME, MAX_MESSAGE
+from scripts.fuzzing.link import End
+from sixes_tui.table.events import Played
+from sixes_tui.table.failures import Failure
+from sixes_tui.table.home import Home
+from sixes_tui.table.peer import MESSAGE
+from sixes_tui.table.text import MAX_CHAT, MAX_NAME
+from sixes_tui.table.verify import verify
+from tests.support.simulator.world import World
+
+FLOOD = 10_000
+CAP_BYTES, CAP_SECONDS = 256 << 20, 10
+MESSAGE_TARGET, FILE_TARGET, FLOOD_TARGET = (0.05, 16), (0.5, 100), (2.0, 16)
+"""Seconds of CPU, and MB."""
+
+Case = tuple[str, Callable[[], bool]]
+"""A name, and a function that says whether the input was refused."""
+
+_HASH, _SIGNED = bytes(32), [b"body", bytes(64)]
+
+
+def raises(error: type[Exception], call: Callable[..., object], *arguments: object) -> bool:
+    try:
+        call(*arguments)
+    except error:
+        return True
+    return False
+
+
+def empty_lists(size: int) -> bytes:
+    """The most objects that msgpack can be asked for in this many bytes, with no list over the limit."""
+    row = [[]] * MAX_ITEMS
+    rows = size // (MAX_ITEMS + 4)
+    return encode([[row] * min(MAX_ITEMS, rows - start) for start in range(0, rows, MAX_ITEMS)])
+
+
+def messages() -> Iterator[Case]:
+    def read(data: bytes) -> None:
+        list(zmtp.Reader(MAX_FRAME).feed(data))
+
+    for name, data in {
+        "a frame one byte too long": zmtp.pack(bytes(MAX_FRAME + 1)),
+        "a frame that announces 2**63 bytes": b"\2\x80" + bytes(7),
+        "5,000 frames in one message": b"\1\1x" * 5000,
+    }.items():
+        yield name, partial(raises, Broken, read, zmtp.OPENING + data)
+    long_hello = zmtp.OPENING + zmtp.pack(bytes(MAX_GREETING + 1))
+    yield "a greeting one byte too long", partial(raises, Broken, _listener().read, long_hello)
+    for name, data in {
+        "a list that announces 2**32 items": b"\xdd\xff\xff\xff\xff",
+        "bytes that announce 4 GB": b"\xc6\xff\xff\xff\xff",
+        "lists nested 60,000 deep": b"\x91" * MAX_MESSAGE,
+        "nested lists that each announce 256 items": b"\xdc\1\0" * (MAX_MESSAGE // 3),
+        "60 kB of empty lists": empty_lists(MAX_MESSAGE),
+        "an entry one byte too long": encode(["entries", _HASH, [[bytes(MAX_BODY + 1), bytes(64)]], False]),
+        "one entry too many": encode(["entries", _HASH, [_SIGNED] * (MAX_BATCH + 1), False]),
+        "one mark too many": encode(["have", _HASH, [_HASH] * (MAX_MARKS + 1)]),
+        "a note one byte too long": encode(["note", _HASH, 0, 0, bytes(2 * MAX_ASIDE + 1), bytes(64)]),
+        "a name one letter too long": encode(["knock", "x" * (MAX_NAME + 1), _HASH, _HASH, False]),
+        "chat one letter too long": encode(["line", "", "x" * (MAX_CHAT + 1), False]),
+    }.items():
+        yield name, partial(raises, Malformed, MESSAGE.decode, data)
+    yield "an address of a million letters", partial(raises, BadAddress, parse_address, "é." * 500_000, 1)
+
+
+def files(folder: Path) -> Iterator[Case]:
+    def refused(kind: str, path: Path) -> bool:
+        return not verify(path).sound if kind == "record" else raises(Failure, Home(folder).reopen, path)
+
+    contents = {
+        "a frame one byte too long, in 1 GB": frames.pack(b"x" * (frames.MAX_FRAME + 1)),
+        "lists nested a million deep": frames.pack(b"\x91" * frames.MAX_FRAME),
+        "1 MB of empty lists": frames.pack(empty_lists(frames.MAX_FRAME)),
+        "a trail one entry too long": frames.pack(encode(["refusal", [_SIGNED] * (MAX_TRAIL + 1)])),
+    }
+    for kind in ("record", "journal"):
+        for number, (name, data) in enumerate(contents.items()):
+            path = folder / f"{number}.{kind}"
+            with path.open("wb") as file:
+                file.write(frames.first_line(kind, 1) + data)
+                file.truncate(1 << 30 if "1 GB" in name else None)
+            yield f"{kind}: {name}", partial(refused, kind, path)
+
+
+def floods() -> Iterator[Case]:
+    world = World(3, auto="easy")
+    host, guest, _ = world.nodes
+    world.run(lambda: host.all(Played))
+    chain, session, liar = host.sitting.chain, host.sitting.session, guest.peer.identity
+
+    def at_most(most: int, count: Callable[[], int], arrivals: list[tuple[bytes, bytes]]) -> bool:
+        for key, data in arrivals:
+            host.peer.receive(key, data, world.now)
+        return 0 < count() <= most
+
+    def flood(
+        most: int, count: Callable[[], int], sent: list[object], key: bytes = liar.key
+    ) -> Callable[[], bool]:
+        return partial(at_most, most, count, [(key, encode(message)) for message in sent])
+
+    def chat(serial: int) -> Note:
+        parts = chain.id, 1, serial, encode(Aside(b"hola"))
+        return Note(*parts, liar.sign("note", *parts))
+
+    def early(last: bytes | None) -> list[object]:
+        body = chain.ledger.next_body(1, Nod())
+        bodies = (replace(body, prev=n.to_bytes(32, "big"), last=last or body.last) for n in range(FLOOD))
+        return [Entries(chain.id, (Entry.sign(liar, body).signed,)) for body in bodies]
+
+    have, sent = Have(chain.id, (chain.entries[-2].id,)), partial(len, session.gossip.outbox)
+    yield "a member's requests", flood(MEMBER_RATE[1], sent, [have] * FLOOD)
+    yield "a watcher's requests", flood(WATCHER_RATE[1], sent, [have] * FLOOD, _HASH)
+    yield "chat", flood(ASIDE_RATE[1], partial(len, session.gossip.asides), list(map(chat, range(FLOOD))))
+    yield "early entries", flood(MAX_EARLY, lambda: len(session.intake._early[1]), early(None))
+    yield "double signatures", flood(MAX_DOUBLES, partial(len, chain.findings), early(chain.id))
+    watchers = [(number.to_bytes(32, "big"), encode(have)) for number in range(FLOOD)]
+    yield "watchers", partial(at_most, MAX_WATCHERS, sent, watchers)
+    yield "a stranger's small messages", partial(_cut_off, b"x", GUEST_MESSAGES[0])
+    yield "a stranger's large messages", partial(_cut_off, bytes(MAX_FRAME), GUEST_BYTES[0] // MAX_FRAME)
+    yield "passwords from one source", partial(_guessed, ["192.0.2.1"] * FLOOD, GUESSES_BY_ONE[0])
+    sources = [f"2001:db8:{number:x}::1" for number in range(FLOOD)]
+    yield "passwords from 10,000 sources", partial(_guessed, sources, GUESSES_BY_ALL[0])
+
+
+def _listener() -> End:
+    return End(1, None, dials=False, admits=True)
+
+
+def _cut_off(frame: bytes, most: int) -> bool:
+    link = _listener().link
+    return sum(not raises(Broken, link.ration, frame, 0) for _ in range(FLOOD)) == most
+
+
+def _guessed(sources: list[str], most: int) -> bool:
+    guesses = Guesses()
+    return sum(guesses.admit(source, 0) for source in sources) == most
+
+
+def _capped(case: Callable[[], bool], report: Connection) -> None:
+    logging.disable()
+    size = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+    resource.setrlimit(resource.RLIMIT_AS, (size + CAP_BYTES,) * 2)
+    resource.setrlimit(resource.RLIMIT_CPU, (CAP_SECONDS,) * 2)
+    peak, start = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, time.process_time()
+    refused = case()
+    seconds = time.process_time() - start
+    report.send((refused, seconds, (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - peak) / 1024))
+
+
+def measure(name: str, case: Callable[[], bool], target: tuple[float, int]) -> bool:
+    context = multiprocessing.get_context("fork")
+    result, report = context.Pipe(duplex=False)
+    child = context.Process(target=_capped, args=(case, report))
+    child.start()
+    child.join()
+    if not result.poll():
+        print(f"  {name:<48} MISSED: it crashed, or hit the cap")
+        return False
+    refused, seconds, megabytes = result.recv()
+    met = refused and seconds <= target[0] and megabytes <= target[1]
+    verdict = "" if met else "  MISSED" if refused else "  MISSED: not refused"
+    print(f"  {name:<48} {seconds * 1000:7.1f} ms {megabytes:5.1f} MB{verdict}", flush=True)
+    return met
+
+
+def run() -> bool:
+    met = []
+    with tempfile.TemporaryDirectory() as folder:
+        for title, cases, target in [
+            ("One message", messages(), MESSAGE_TARGET),
+            ("One file", files(Path(folder)), FILE_TARGET),
+            (f"A flood of {FLOOD:,}", floods(), FLOOD_TARGET),
+        ]:
+            print(
+                f"{title} (target: refused within {target[0] * 1000:.0f} ms and {target[1]} MB)", flush=True
+            )
+            met += [measure(name, case, target) for name, case in cases]
+    return all(met)

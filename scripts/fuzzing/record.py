@@ -1,0 +1,46 @@
+"""The record: `sixes verify` and `sixes replay` on a file that its players have all forged together."""
+
+from pathlib import Path
+
+from net.log.wire import encode
+from scripts.fuzzing.checks import modest, showable
+from scripts.fuzzing.files import Draft, framed
+from scripts.fuzzing.games import Seeds
+from scripts.fuzzing.tape import Tape
+from sixes_tui.table.failures import Failure
+from sixes_tui.table.replay import load_replay
+from sixes_tui.table.verify import verify
+
+_RAW = 7
+
+
+def run(seeds: Seeds, data: bytes, folder: Path) -> str:
+    tape, path = Tape(data), folder / "game.sixes"
+    raw = tape.below(_RAW + 1) == _RAW
+    source = [encode(item) for item in tape.pick(seeds.records)]
+    draft = Draft(seeds, tape, source, rollback=False)
+    frames = [*source[: tape.below(256)], draft.forger.mended(tape.rest())] if raw else draft.write()
+    path.write_bytes(framed(tape, "record", frames))
+    with modest():
+        verdict = verify(path)
+    showable(verdict)
+    try:
+        with modest():
+            replay = load_replay(path)
+    except Failure:
+        assert not (verdict.sound and verdict.rounds), "a sound record cannot be replayed"
+    else:
+        assert verdict.sound, "a refused record was replayed"
+        game = replay.frames[-1].game
+        assert game.rules.target or sum(game.chips) + game.pot == game.rules.players * game.rules.chips
+    return "refused" if verdict.fault else "finished" if verdict.finished else "unfinished"
+
+
+def examples(seeds: Seeds) -> list[bytes]:
+    """Real items, for the fuzzer's own mutations."""
+    return [
+        bytes([_RAW, number, place]) + encode(item)
+        for number, record in enumerate(seeds.records)
+        for place, item in enumerate(record[:256])
+        if place % 8 == 0 or item.TAG != "entry"
+    ]

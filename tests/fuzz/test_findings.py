@@ -1,0 +1,63 @@
+"""What the fuzzers and the refusal benchmark have found, each cut down to its cause."""
+
+import tracemalloc
+
+import pytest
+
+from net.log.frames import MAX_FRAME, Damaged, first_line, pack
+from net.log.journal import Journal
+from net.log.record import read_record
+from net.log.wire import Malformed, encode
+from sixes_tui.rules import Rules
+from sixes_tui.table.charter import Charter
+from sixes_tui.table.dialling import to_dial
+from sixes_tui.table.home import Home
+from sixes_tui.table.views import Options
+from tests.support.simulator.repeatable import cheap_arithmetic
+from tests.support.simulator.world import World
+
+
+def allocated(error, call):
+    """The most bytes that `call` held before it raised. This is a count, so load does not change it."""
+    tracemalloc.start()
+    try:
+        with pytest.raises(error):
+            call()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize(("ip", "loopback"), [("2001:db8::1", False), ("::1", True)])
+@pytest.mark.parametrize("zone", ["x", "\0", "a]:0;[name.example"])
+def test_a_peer_cannot_slip_text_into_an_address_as_its_zone(ip, loopback, zone):
+    with cheap_arithmetic():
+        world = World(2)
+        world.run(lambda: world.nodes[0].sitting)
+    sitting = world.nodes[0].sitting
+    sitting.book[1] = (f"[{ip}%{zone}]:1", f"[{ip}]:1")
+    assert to_dial((), sitting, {}, loopback=loopback) == {f"[{ip}]:1"}
+
+
+@pytest.mark.parametrize(("you", "winner", "listed"), [(0, 1, 1), (255, 1, 0), (0, 255, 0)])
+def test_the_mark_for_a_round_without_a_winner_is_not_a_seat(tmp_path, you, winner, listed):
+    home = Home(tmp_path)
+    home.prepare()
+    summary = [1 << 30, you, Charter(Rules(players=3), Options(), ("Ana",)), [9, 21, 0], [winner], b"\1\xff"]
+    (home.folder / "game.summary").write_bytes(first_line("summary", 1) + pack(encode(summary)))
+    assert len(home.history()) == listed
+
+
+def test_what_follows_a_damaged_frame_is_not_read_in_one_piece(tmp_path):
+    path = tmp_path / "game.journal"
+    path.write_bytes(first_line("journal", 1) + b"\xaa" * 12 + bytes(8 * MAX_FRAME) + b"!")
+    journal = Journal(path)
+    assert allocated(Damaged, journal.load) < 2 * MAX_FRAME
+    journal.close()
+
+
+def test_a_frame_of_countless_empty_lists_is_refused_before_they_are_all_made(tmp_path):
+    path = tmp_path / "game.sixes"
+    path.write_bytes(first_line("record", 1) + pack(encode([[[[]] * 256] * 256] * 4)))
+    with path.open("rb") as file:
+        assert allocated(Malformed, lambda: next(read_record(file))) < 2 * MAX_FRAME
