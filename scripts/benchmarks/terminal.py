@@ -47,7 +47,7 @@ def run() -> bool:
         with Terminal(sixes("host", "--port", 0), env=env) as terminal:
             terminal.wait_for("t chat")
             terminal.send("t")
-            terminal.wait_for("enter send")
+            terminal.wait_for("Enter sends it")
             met.append(_idle("a lobby, typing", terminal))
         with Terminal(sixes("play", "--pace", 0), env=env) as terminal:
             terminal.wait_for("Your turn")

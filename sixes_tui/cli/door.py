@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Self
 
 from sixes_tui.cli.context import Context, home_path
 from sixes_tui.table.api import Client, Player, Update
-from sixes_tui.table.failures import Failure, Trouble
+from sixes_tui.table.failures import Failure
 from sixes_tui.table.intents import Intent, ShowDoor
 from sixes_tui.table.views import Door, LobbyView, Stage, TableView
 from sixes_tui.ui.language import _
@@ -58,6 +58,7 @@ class Doorway:
 
     def open(self, address: str, player: Player) -> Door:
         from sixes_tui.ssh.door import DoorError, SshDoor
+        from sixes_tui.ui.words.troubles import DoorFailure
 
         host, _colon, port = address.rpartition(":")
         table = address if player.bind else f"127.0.0.1:{port}"
@@ -74,7 +75,7 @@ class Doorway:
                 )
             except DoorError as error:
                 self._door = None
-                raise Failure(Trouble.CANNOT_BIND, f"--ssh {self._port}: {error}") from error
+                raise DoorFailure(str(error)) from error
             self.shown = Door(f"{host}:{self._door.port}", self._door.fingerprint)
             return self.shown
 

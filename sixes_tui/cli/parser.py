@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import os
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -13,6 +14,7 @@ from sixes_tui.cli import arena, house
 from sixes_tui.table.api import DEFAULT_PORT
 from sixes_tui.table.text import MAX_NAME, clean
 from sixes_tui.table.views import Options
+from sixes_tui.ui.console import decode_line
 from sixes_tui.ui.language import LANGUAGES, _
 from sixes_tui.ui.look import Look, to_ascii
 
@@ -204,7 +206,7 @@ def _pace(text: str) -> float:
 
 
 def _name(text: str) -> str:
-    if name := clean(text, MAX_NAME):
+    if name := clean(decode_line(os.fsencode(text)), MAX_NAME):
         return name
     raise argparse.ArgumentTypeError(_("needs at least one visible character"))
 

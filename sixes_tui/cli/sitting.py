@@ -1,6 +1,7 @@
 """The commands that end up at a table: the menu, play, host, join, resume, and the SSH door's guest."""
 
 import argparse
+import os
 from collections.abc import Callable
 
 from sixes_tui.cli.context import Context, Mode, UsageError, launcher
@@ -71,6 +72,8 @@ def guest(args: argparse.Namespace, context: Context) -> int:
 def _sit_by_door(args: argparse.Namespace, context: Context, open_table: Callable[[Player], Client]) -> int:
     if args.ssh is None:
         return _sit(args, context, open_table)
+    if not hasattr(os, "openpty"):
+        raise UsageError(_("--ssh needs Linux or macOS. Friends can still join with “sixes join”."))
     with Doorway(args.ssh, context) as doorway:
         return _sit(args, context, lambda player: doorway.beside(open_table(player), player), doorway=doorway)
 

@@ -1,5 +1,6 @@
 """Standard input and output as lines, for `--json` and `--plain`. All they await is in one queue."""
 
+import errno
 import os
 import queue
 import signal
@@ -66,7 +67,9 @@ class Console:
         try:
             sys.stdout.write(to_ascii(text) if self.ascii else text)
             sys.stdout.flush()
-        except OSError:
+        except OSError as error:
+            if error.errno == errno.ENOSPC:  # Otherwise the reader has gone, and needs no telling.
+                print(f"sixes: {error.strerror}", file=sys.stderr)
             # Python flushes once more on its way out, and would complain.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             raise CutOff from None
@@ -146,6 +149,7 @@ class Console:
 
 
 def decode_line(line: bytes) -> str:
+    """UTF-8, or failing that what a Latin-1 keyboard meant."""
     try:
         return line[:MAX_LINE].decode("utf-8-sig").strip()
     except UnicodeDecodeError:

@@ -2,30 +2,28 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
-from typing import TYPE_CHECKING
 
 from sixes_tui.rules import Game, Rules
-from sixes_tui.table.api import PastGame, Replay, SavedGame
-from sixes_tui.table.events import Started
+from sixes_tui.table.api import Fault, Frame, PastGame, Replay, SavedGame, Verdict
+from sixes_tui.table.events import GameEnded, Started
 from sixes_tui.ui import words
 from sixes_tui.ui.json_lines import Line, cards_json, event_json, rules_json
 from sixes_tui.ui.tally import Tally
 
-if TYPE_CHECKING:
-    from sixes_tui.table.verify import Fault, Verdict
 
-
-def verdict_json(verdict: "Verdict") -> Line:
+def verdict_json(verdict: Verdict) -> Line:
     names = ("sound", "finished", "entries", "rounds", "head", "code", "names", "chips", "winners")
     return {
         "event": "verdict",
         **{name: getattr(verdict, name) for name in names},
+        "signers": verdict.signers,
+        "carried_on": verdict.carried_on,
         "fault": _fault_json(verdict.fault) if verdict.fault else None,
         "evidence": [_fault_json(fault) for fault in verdict.evidence],
     }
 
 
-def _fault_json(fault: "Fault") -> Line:
+def _fault_json(fault: Fault) -> Line:
     return {"entry": fault.entry, "seat": fault.seat, "reason": fault.reason}
 
 
@@ -59,12 +57,11 @@ def history_json(past: Sequence[PastGame], unfinished: Sequence[SavedGame]) -> L
 
 def replay_json(replay: Replay) -> Iterator[Line]:
     """The lines that a watcher would have had, with every hand shown at each deal."""
-    rules = replay.frames[0].game.rules
-    start = event_json(Started(None, replay.names, Game.new(rules).chips), rules)
-    assert start is not None
-    yield start
-    for frame in replay.frames:
-        if line := event_json(frame.event, frame.game.rules):
+    last = replay.frames[-1].game
+    start = Frame(last, (), Started(None, replay.names, Game.new(last.rules).chips))
+    end = [Frame(last, (), GameEnded(last.winners, last.chips, replay.head))] * replay.finished
+    for frame in (start, *replay.frames, *end):
+        if line := event_json(frame.event, last.rules):
             if line["event"] == "hand":
                 line["hands"] = [cards_json(hand) for hand in frame.hands]
             yield line

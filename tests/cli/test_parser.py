@@ -90,6 +90,13 @@ def test_the_language_comes_from_the_flag_then_the_settings_then_the_locale(tmp_
     assert not spanish() and spanish("--lang", "es")
 
 
+def test_ssh_is_refused_on_a_system_without_pseudo_terminals(monkeypatch, capsys):
+    monkeypatch.delattr("os.openpty")
+    with pytest.raises(SystemExit) as exit:
+        main(["host", "--ssh", "0"])
+    assert exit.value.code == 2 and "Linux or macOS" in capsys.readouterr().err
+
+
 def test_the_version_is_shown(capsys):
     with pytest.raises(SystemExit) as exit:
         main(["--version"])

@@ -33,6 +33,7 @@ def test_verify_accepts_a_finished_game(played):
         2,
         None,
     )
+    assert (verdict["signers"], verdict["carried_on"]) == ([0], False) and "its end: Ana." in text.stdout
     assert all(verdict[field] == lines[-1][field] for field in ("head", "chips", "winners"))
 
 
@@ -65,7 +66,7 @@ def test_replay_gives_the_same_moves_with_every_hand(played):
     env, _record, lines = played
     replayed = events(run("replay", "--json", env=env).stdout)
     moves = [
-        [line for line in game if line["event"] in ("play", "pass", "round_end")]
+        [line for line in game if line["event"] in ("play", "pass", "round_end", "game_end")]
         for game in (lines, replayed)
     ]
     assert moves[0] == moves[1]

@@ -93,7 +93,7 @@ def test_peoples_text_stays_text_and_a_waiting_input_field_is_silent():
             assert b"\x1b]2;pwned" not in host.output and "\u202e".encode() not in host.output
 
             host.send("t")
-            host.wait_for("enter send")
+            host.wait_for("Enter sends it")
             host.send(b"a\xf1o \xf1")
             host.wait_for("año ñ")
             assert any(stays_silent(host, 1.2) for _try in range(20)), "a cursor blinks twice in that time"
@@ -114,6 +114,7 @@ def stays_silent(terminal, seconds):
 
 
 def chip_columns(terminal):
-    """The cell in which each seat's chips stand."""
-    rows = [[terminal.screen.buffer[y][x].data for x in range(25)] for y in range(24)]
-    return [row.index("●") for row in rows if re.search(r"● ?\d", "".join(row))]
+    """The cell in which each seat's row ends, with the last digit of its chips."""
+    rows = [[terminal.screen.buffer[y][x].data for x in range(24)] for y in range(2, 14)]
+    seats = [row for row in rows if re.search(r"Bot \d|\[/|\[red]|山", "".join(row))]
+    return [max(x for x, cell in enumerate(row) if cell.strip()) for row in seats]

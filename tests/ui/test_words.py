@@ -119,7 +119,7 @@ def test_each_house_rule_changes_the_rules_text_and_the_summary(language):
 @pytest.mark.parametrize(
     ("people", "applies", "does_not"),
     [
-        (1, "holds every hand", "cut off"),
+        (1, "stop the table", "every hand"),
         (2, "two computers", "cut off"),
         (3, "bot's hand", "two computers"),
         (5, "cut off", "bot"),

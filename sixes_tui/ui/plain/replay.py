@@ -50,6 +50,9 @@ def _tell(frame: Frame, replay: Replay, deck: str) -> Iterator[str]:
         yield from _hands(frame, replay, deck)
     elif isinstance(frame.event, events.RoundEnded):
         yield from telling.round_result(frame.event.result, frame.game, replay.names, deck)
+        if frame.game.over:
+            end = events.GameEnded(frame.game.winners, frame.game.chips, replay.head)
+            yield words.event_text(end, frame.game, replay.names, None, deck)
 
 
 def _hands(frame: Frame, replay: Replay, deck: str) -> Iterator[str]:

@@ -3,17 +3,13 @@
 import shutil
 import textwrap
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from sixes_tui.rules import Rules
-from sixes_tui.table.api import PastGame, SavedGame
+from sixes_tui.table.api import Fault, PastGame, SavedGame, Verdict
 from sixes_tui.table.text import MAX_NAME, clean
 from sixes_tui.ui import words
 from sixes_tui.ui.language import _
 from sixes_tui.ui.tally import Tally
-
-if TYPE_CHECKING:
-    from sixes_tui.table.verify import Fault, Verdict
 
 MAX_WIDTH = 88
 MAX_REASON = 300
@@ -33,7 +29,7 @@ def rules_lines(rules: Rules, deck: str, *, wrap: bool = False) -> Iterator[str]
             )
 
 
-def verdict_lines(verdict: "Verdict") -> Iterator[str]:
+def verdict_lines(verdict: Verdict) -> Iterator[str]:
     names = [clean(name, MAX_NAME) for name in verdict.names]
     if not verdict.sound:
         yield _("Not sound.") + (" " + _fault_text(verdict.fault, names) if verdict.fault else "")
@@ -50,13 +46,19 @@ def verdict_lines(verdict: "Verdict") -> Iterator[str]:
         yield _("Standings: {scores}.").format(scores=scores)
     if verdict.winners:
         yield _("Won by {names}.").format(names=words.listing(names[seat] for seat in verdict.winners))
+    if verdict.signers:
+        yield _("The record binds only the people still playing at its end: {names}.").format(
+            names=words.listing(names[seat] for seat in verdict.signers)
+        )
+    if verdict.carried_on:
+        yield _("They carried on without others, who never agreed to what came after.")
     for fault in verdict.evidence:
         yield _("Refused during the game, and kept as evidence:") + " " + _fault_text(fault, names)
     if verdict.head:
         yield _("Last entry: {head}").format(head=verdict.head)
 
 
-def _fault_text(fault: "Fault", names: Sequence[str]) -> str:
+def _fault_text(fault: Fault, names: Sequence[str]) -> str:
     reason = clean(fault.reason, MAX_REASON).rstrip(".")
     if fault.seat is None:
         return _("At entry {entry}: {reason}.").format(entry=fault.entry, reason=reason)

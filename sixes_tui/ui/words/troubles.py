@@ -88,9 +88,18 @@ _TROUBLES = {
 }
 
 
+class DoorFailure(Failure):
+    """The SSH door would not open. It is no part of the table, so it has no `Trouble` of its own."""
+
+    def __init__(self, detail: str) -> None:
+        super().__init__(Trouble.CANNOT_BIND, detail)
+
+
 def failure_text(failure: Failure) -> tuple[str, str]:
     """What went wrong, and the advice."""
     what, advice = _TROUBLES[failure.trouble]
+    if isinstance(failure, DoorFailure):
+        what, advice = N_("--ssh failed: {detail}."), N_("Mend that, or host without --ssh.")
     if failure.trouble is Trouble.NOTHING_TO_RESUME and not failure.detail:
         what = N_("There is no unfinished game.")
     return _(what).format(detail=clean(failure.detail, MAX_DETAIL).rstrip(".")), _(advice)

@@ -55,7 +55,7 @@ def trust_limits(view: LobbyView | TableView, *, guest: bool = False) -> list[st
         peers, bots, door = len(view.names), len(view.names) < view.rules.players, view.door is not None
     else:
         peers, bots, door = view.peers, any(seat.holder is Holder.BOT for seat in view.seats), False
-    alone = peers == 1
+    alone = peers == 1 and isinstance(view, TableView)  # A lobby is there to be joined.
     limits = (
         (guest, guest_notice()),
         (door and not guest, _("Guests who come in by SSH trust the host's machine with their hands.")),
@@ -63,8 +63,11 @@ def trust_limits(view: LobbyView | TableView, *, guest: bool = False) -> list[st
         (peers == 2, _("With two computers, each can work out which cards the other side holds in all.")),
         (bots and not alone, _("Each bot runs on a player's computer, which knows that bot's hand.")),
         (
-            bots and peers > 2,
-            _("All the other players together could tell your hand from those of your bots."),
+            peers > 2,
+            _(
+                "If all the other players work together, they can see your hand and force one new deal "
+                "a round. They cannot stack the deck."
+            ),
         ),
         (peers > 2, _("If you are cut off for too long, your hand is opened and played face up.")),
         (
