@@ -23,6 +23,8 @@ REFUSED_PAUSE = 60.0
 BUSY_PAUSE = 10.0
 LOOK_UP_EVERY = 5.0
 LINGER_MS = 300
+UNREAD_FRAMES = 128
+"""What libzmq holds for us. It loses anything beyond this if the other end exits before we have read it."""
 
 _serial = itertools.count()
 
@@ -35,7 +37,7 @@ class Call:
         self.socket = context.socket(zmq.DEALER)
         self.socket.ipv6 = ":" in host
         self.socket.maxmsgsize = MAX_FRAME
-        self.socket.sndhwm = self.socket.rcvhwm = QUEUED_FRAMES
+        self.socket.sndhwm, self.socket.rcvhwm = QUEUED_FRAMES, UNREAD_FRAMES
         self.socket.reconnect_ivl = 250
         try:
             self.monitor = self.socket.get_monitor_socket(

@@ -15,7 +15,7 @@ MAX_FRAME = MAX_MESSAGE + 16
 """A message and its authentication tag."""
 
 QUEUED_FRAMES = 16
-"""How much libzmq holds for one connection, each way."""
+"""How much libzmq holds for one connection, waiting to be sent."""
 
 QUIET = 2.0
 """Seconds without sending, after which a link gets a heartbeat."""

@@ -15,7 +15,19 @@ from net.transport.link import QUEUED_FRAMES
 UNREAD_MS = 10_000
 """The system ends a connection whose data stays unread for this long, which libzmq would wait on for ever."""
 
+QUEUED_CHUNKS = 8
+"""Reads of 8 kB that libzmq holds for one connection. The rest waits in the system's buffer."""
+
+DRAINED_CHUNKS = 128
+"""Reads after which a connection that we have hung up on is closed even if it is still sending."""
+
 _BACKLOG = 512
+
+
+@dataclass
+class _Leaving:
+    last_read: int
+    reads: int = 0
 
 
 @dataclass(eq=False)
@@ -25,6 +37,8 @@ class Caller:
     listener: "Listener"
     name: bytes
     host: str
+    gone: bool = False
+    """libzmq does not announce the end of a connection whose queue is full, so a failed write has to."""
     reader: zmtp.Reader = field(default_factory=lambda: zmtp.Reader(MAX_GREETING))
 
     @property
@@ -32,7 +46,9 @@ class Caller:
         return source_of(self.host)
 
     def offer(self, frame: bytes) -> bool:
-        return self.listener.write(self.name, zmtp.pack(frame))
+        error = self.listener.write(self.name, zmtp.pack(frame))
+        self.gone = error is not None and not isinstance(error, zmq.Again)
+        return error is None
 
     def close(self) -> None:
         self.listener.hang_up(self)
@@ -49,7 +65,7 @@ class Listener:
         for ipv6 in (True, False) if host is None else (":" in host,):
             self.socket = context.socket(zmq.STREAM)
             self.socket.ipv6 = self.ipv6 = ipv6
-            self.socket.sndhwm = self.socket.rcvhwm = QUEUED_FRAMES
+            self.socket.sndhwm, self.socket.rcvhwm = QUEUED_FRAMES, QUEUED_CHUNKS
             self.socket.backlog = _BACKLOG
             self.socket.tcp_maxrt = UNREAD_MS
             try:
@@ -64,7 +80,8 @@ class Listener:
             raise CannotBind(f"{where}: {reason}")
         self.port = int(self.socket.get_string(zmq.LAST_ENDPOINT).rpartition(":")[2])
         self._callers: dict[bytes, Caller] = {}
-        self._closing: set[bytes] = set()
+        self._leaving: dict[bytes, _Leaving] = {}
+        self._reads = 0
 
     def read(self) -> tuple[Caller | None, bytes] | None:
         """The next bytes and who sent them, if any wait. A connection begins and ends with empty ones."""
@@ -73,10 +90,17 @@ class Listener:
         except zmq.Again:
             return None
         name, data = envelope.bytes, self.socket.recv()
-        if data or name in self._callers or name in self._closing:
+        self._reads += 1
+        if leaving := self._leaving.get(name):
+            leaving.last_read = self._reads
+            leaving.reads += 1
+            if leaving.reads >= DRAINED_CHUNKS:
+                self._close(name)
+            return None, b""
+        if data or name in self._callers:
             return self._callers.get(name), data
         # The end of a connection that we closed ourselves looks the same, but cannot be written to.
-        if not self.write(name, zmtp.OPENING):
+        if self.write(name, zmtp.OPENING) is not None:
             return None, b""
         try:
             host = str(envelope.get("Peer-Address"))
@@ -85,25 +109,28 @@ class Listener:
         self._callers[name] = Caller(self, name, host)
         return self._callers[name], b""
 
-    def write(self, name: bytes, data: bytes) -> bool:
-        return self._write(name, data) is None
-
     def hang_up(self, caller: Caller) -> None:
+        """Ignore a connection from now on. `sweep` closes it."""
         del self._callers[caller.name]
-        self._close(caller.name)
+        self._leaving[caller.name] = _Leaving(self._reads)
 
-    def tend(self) -> None:
-        for name in list(self._closing):
-            self._close(name)
+    def sweep(self) -> None:
+        """Close the connections that we have hung up on and that have nothing left to read.
+
+        libzmq 4.3 never frees a connection that is closed after it was reset with its queue full. Reading on
+        lets libzmq see the reset. Connections are read in turn, so one that has missed two turns is empty."""
+        if self._leaving:
+            two_turns = 2 * (len(self._callers) + len(self._leaving)) if self.socket.poll(0) else 0
+            for name, leaving in list(self._leaving.items()):
+                if self._reads - leaving.last_read >= two_turns:
+                    self._close(name)
 
     def _close(self, name: bytes) -> None:
         # An empty message closes a connection, but like any other it needs room in the queue.
-        if isinstance(self._write(name, b""), zmq.Again):
-            self._closing.add(name)
-        else:
-            self._closing.discard(name)
+        if not isinstance(self.write(name, b""), zmq.Again):
+            del self._leaving[name]
 
-    def _write(self, name: bytes, data: bytes) -> zmq.ZMQError | None:
+    def write(self, name: bytes, data: bytes) -> zmq.ZMQError | None:
         try:
             self.socket.send(name, zmq.SNDMORE | zmq.NOBLOCK)
             self.socket.send(data, zmq.NOBLOCK)

@@ -158,6 +158,7 @@ class Mesh:
             self._rope.send(b"!")
 
     def _step(self, until: float) -> None:
+        self._listener.sweep()
         now = time.monotonic()
         until = min(until, self._tick_at)
         for dial in list(self._dials.values()):
@@ -181,15 +182,16 @@ class Mesh:
                 self._read_call(call, link, call.monitor in ready, now)
         if self._listener.socket in ready:
             self._read_port(now)
-        for link in self._links:
+        for link, owner in list(self._links.items()):
             link.flush(now)
+            if isinstance(owner, Caller) and owner.gone:
+                self._drop(link)
         # Only after reading: if this process was held up, what waited for it still counts as heard.
         if now >= self._tick_at:
             self._tick(now)
 
     def _tick(self, now: float) -> None:
         self._tick_at = now + TICK
-        self._listener.tend()
         for link in list(self._links):
             try:
                 link.tend(now)

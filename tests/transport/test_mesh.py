@@ -1,6 +1,7 @@
 """Real meshes on loopback, all polled by the test's one thread."""
 
 import contextlib
+import os
 import socket
 import threading
 import time
@@ -10,7 +11,7 @@ import pytest
 import zmq
 
 from net.crypto.identity import Identity
-from net.transport import dialler, limits, link, mesh
+from net.transport import dialler, limits, link, listener, mesh
 from net.transport.errors import CannotBind, NotLocal, PortInUse
 from net.transport.mesh import MAX_MESSAGE, DialFailed, DialTrouble, Down, Mesh, Received, Up
 from tests.support.strangers import RUDE, is_hung_up_on
@@ -268,6 +269,51 @@ def test_garbage_is_hung_up_on_at_once(world, monkeypatch, kind):
     world.until(lambda: is_hung_up_on(stranger))
     assert not host.events
     world.link(world.peer(), host)
+
+
+@pytest.mark.skipif(not os.path.isdir("/dev/fd"), reason="counts open files in /dev/fd")
+def test_strangers_who_shout_and_run_leave_no_file_open(world):
+    host = world.peer()
+    before = len(os.listdir("/dev/fd"))
+    for _ in range(5):
+        with socket.create_connection(("127.0.0.1", host.port)) as stranger:
+            world.run(0.01)
+            stranger.setblocking(False)
+            stranger.send(RUDE["noise"])
+            time.sleep(0.01)
+        time.sleep(0.01)  # The reset comes while libzmq's queue is full.
+        world.run(0.01)
+    world.link(guest := world.peer(), host)
+    world.freeze(guest)
+    guest.close()
+    world.until(lambda: len(os.listdir("/dev/fd")) <= before)
+
+
+def test_a_stranger_who_never_stops_is_hung_up_on(world):
+    stranger = world.connect(world.peer())
+    stranger.setblocking(False)
+
+    def is_cut_off():
+        try:
+            stranger.send(bytes(1_000_000))
+        except OSError as error:
+            return isinstance(error, ConnectionError)
+
+    world.until(is_cut_off)
+
+
+@pytest.mark.parametrize("unread", range(listener.QUEUED_CHUNKS // 2, listener.QUEUED_CHUNKS + 1))
+def test_a_peer_that_exits_while_we_are_busy_is_missed_at_the_next_message(world, unread):
+    host, guest = world.peer(), world.peer()
+    world.link(guest, host)
+    for _ in range(unread):
+        guest.send(host.key, b"unread")
+        time.sleep(0.02)
+    world.freeze(guest)
+    guest.close()
+    time.sleep(0.1)
+    world.until(lambda: len(host.messages) == unread)
+    world.until(lambda: host.send(guest.key, b"anyone?") or host.got(Down))
 
 
 def test_silent_connections_make_way_and_time_out(world, monkeypatch):
