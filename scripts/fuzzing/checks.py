@@ -36,11 +36,9 @@ def _peak() -> int:
 
 
 def showable(value: object) -> None:
-    """No text in it can steer a terminal."""
     if isinstance(value, str):
-        assert not any(unicodedata.category(char) in ("Cc", "Cs") or char == "\u202e" for char in value), (
-            ascii(value)
-        )
+        unsafe = any(unicodedata.category(char) in ("Cc", "Cs") or char == "\u202e" for char in value)
+        assert not unsafe, f"{value!a} can steer a terminal"
     elif isinstance(value, tuple | list | frozenset):
         for item in value:
             showable(item)

@@ -101,7 +101,7 @@ class Siege:
         path = folder / "wire.sixes"
         path.write_bytes(b"".join(record_chunks(chain.record())))
         verdict = verify(path) if self._tape.one_in(2) else None
-        assert verdict is None or verdict.sound, "an honest peer wrote a record that does not verify"
+        assert verdict is None or verdict.sound, f"an honest record is refused: {verdict.fault}"
         return (
             "a cheat was caught"
             if self._before and len(chain.findings) > self._before[1]

@@ -5,11 +5,10 @@ from unittest import mock
 
 import pytest
 
-from net.log.wire import Malformed
 from scripts.fuzzing import checks
 from scripts.fuzzing.games import seeded
 from scripts.fuzzing.targets import TARGETS, attempt, random_inputs
-from sixes_tui.table import match
+from sixes_tui.table import sitting
 
 REACHED = {
     "wire": {
@@ -24,24 +23,23 @@ REACHED = {
 }
 
 
-@pytest.fixture
-def seeds(monkeypatch):
+@pytest.fixture(scope="module")
+def seeds():
     # Speed and memory are for the fuzzer and the benchmarks to judge.
-    monkeypatch.setattr(checks, "SLOW", float("inf"))
-    monkeypatch.setattr(checks, "HUNGRY", float("inf"))
-    with seeded(real=False) as made:
+    with mock.patch.multiple(checks, SLOW=float("inf"), HUNGRY=float("inf")), seeded(real=False) as made:
         yield made
 
 
-def test_a_sample_reaches_past_the_signatures_and_finds_nothing(seeds, tmp_path):
-    for target, reached in REACHED.items():
-        inputs = random_inputs(200) + TARGETS[target].examples(seeds)[::20]
-        outcomes = Counter(attempt(target, seeds, data, tmp_path) for data in inputs)
-        assert reached <= set(outcomes), (target, outcomes)
+@pytest.mark.parametrize("target", TARGETS)
+def test_a_sample_reaches_past_the_signatures_and_finds_nothing(seeds, target, tmp_path):
+    inputs = random_inputs(200) + TARGETS[target].examples(seeds)[::20]
+    outcomes = Counter(attempt(target, seeds, data, tmp_path) for data in inputs)
+    assert REACHED[target] <= set(outcomes)
 
 
-def test_the_sample_finds_a_bug_that_lies_behind_a_signature(seeds, tmp_path):
-    """Here a signed move that is not msgpack is no longer turned into a refusal."""
-    with mock.patch.object(match, "Malformed", ZeroDivisionError), pytest.raises(Malformed):
-        for data in random_inputs(500):
+def test_a_bug_that_lies_behind_a_signature_is_found(seeds, tmp_path):
+    """Here a table's chat is no longer cleaned."""
+    unclean = mock.patch.object(sitting, "clean", lambda text, limit: text)
+    with unclean, pytest.raises(AssertionError, match="can steer a terminal"):
+        for data in random_inputs(3000):
             attempt("wire", seeds, data, tmp_path)
