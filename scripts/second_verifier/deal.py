@@ -15,6 +15,7 @@ from .proofs import KEY_PROOF, SHUFFLE_PROOF, check_key_proof, check_shuffle_pro
 POINTS = list_of(is_point)
 COMMIT = fields(BIN32, is_point, fields(BIN, POINTS, list_of(binary(48, 48))), KEY_PROOF)
 SHUFFLE = fields(POINTS, SHUFFLE_PROOF)
+CUT = fields(BIN32)
 UNLOCK = fields(POINTS, KEY_PROOF)
 SHOW = fields(is_point, KEY_PROOF)
 DENIAL = fields(POINTS, KEY_PROOF)
@@ -53,6 +54,7 @@ class Deal:
         self.deck = [card_point(card) for card in self.cards]
         self.commits: dict[int, Commit] = {}
         self.shuffles: dict[int, tuple[list[bytes], list[bytes]]] = {}
+        self.cuts: dict[int, bytes] = {}
         self.unlocked: set[int] = set()
         self.keys: dict[int, int] = {}
         self.seeds: dict[int, bytes] = {}
@@ -85,6 +87,19 @@ class Deal:
         check_shuffle_proof(proof, self.ctx("shuffle", seat), self.commits[seat].K, self.deck, Y)
         self.shuffles[seat] = self.deck, Y
         self.deck = Y
+
+    def cut(self, seat: int, message: list[bytes]) -> None:
+        [cut] = message
+        require(
+            H("seed hash", self.id, seat, cut) == self.commits[seat].seed_hash, "the cut was not committed"
+        )
+        self.cuts[seat] = cut
+        if len(self.cuts) == len(self.order):
+            self.deck = [self.deck[j] for j in self._cut_order([self.cuts[s] for s in self.order])]
+
+    def _cut_order(self, cuts: list[bytes]) -> list[int]:
+        joint = H("joint cut", self.id, *cuts)
+        return sorted(self.cards, key=lambda j: H("cut order", joint, j))
 
     def unlock(self, seat: int, message: list[Any]) -> None:
         U, proof = message
@@ -120,7 +135,8 @@ class Deal:
     def _open(self, seat: int, seed: bytes) -> int:
         """The key of a seed, which must open the seat's commit."""
         commit, k = self.commits[seat], Hs("seed key", self.id, seat, seed)
-        opens = H("seed hash", self.id, seat, seed) == commit.seed_hash and times(k, G) == commit.K
+        cut = H("seed cut", self.id, seat, seed)
+        opens = H("seed hash", self.id, seat, cut) == commit.seed_hash and times(k, G) == commit.K
         require(opens, "the seed does not open the commit")
         return k
 
@@ -138,7 +154,8 @@ class Deal:
         deck = list(self.cards)
         for seat in self.order:
             deck = [deck[j] for j in self._permutation(seat, self.seeds[seat])]
-        return deck
+        cuts = [H("seed cut", self.id, seat, self.seeds[seat]) for seat in self.order]
+        return [deck[j] for j in self._cut_order(cuts)]
 
     def audit(self) -> bool:
         return all(map(self.holds, self.owners, self.deal_again()))

@@ -1,6 +1,6 @@
 """Rounds, chips, drops and carrying on ("The game" in protocol.md)."""
 
-from .deal import COMMIT, DENIAL, SHOW, SHUFFLE, UNLOCK, Deal
+from .deal import COMMIT, CUT, DENIAL, SHOW, SHUFFLE, UNLOCK, Deal
 from .encoding import BIN32, Invalid, decode, either, integer, require, tagged
 from .group import L
 from .rules import Rules
@@ -10,12 +10,13 @@ MOVE = either(
     tagged("shuffle", SHUFFLE),
     tagged("complain", integer(0, 7)),
     tagged("answer", BIN32),
+    tagged("cut", CUT),
     tagged("unlock", UNLOCK),
     tagged("pass", DENIAL),
     tagged("play", integer(0, 47), SHOW),
     tagged("reveal", BIN32),
 )
-AFTER = {"commit": "shuffle", "shuffle": "unlock", "unlock": "lead"}
+AFTER = {"commit": "shuffle", "shuffle": "cut", "cut": "unlock", "unlock": "lead"}
 WINNER_POINTS = 5
 ABSENCE_FINE = 3
 
@@ -93,6 +94,9 @@ class Game:
             case "answer", ["answer", seed]:
                 deal.clear(seat, seed)
                 self.stage = "cleared"
+            case "cut", ["cut", message]:
+                deal.cut(seat, message)
+                self._next_to_deal()
             case "unlock", ["unlock", message]:
                 deal.unlock(seat, message)
                 self._next_to_deal()

@@ -20,16 +20,18 @@ ITEM = either(
 )
 
 
-def read_frame(file: BinaryIO) -> bytes | None:
-    """The next frame's data, or None if the file ends first."""
+def read_frame(file: BinaryIO, over: bool = False) -> bytes | None:
+    """The next frame's data, or None if the file ends first. A game that is over has no torn frame."""
     header = file.read(FRAME_HEADER.size)
     if len(header) < FRAME_HEADER.size:
+        require(not (over and header), "something follows the game's last entry")
         return None
     length, length_sum, data_sum = FRAME_HEADER.unpack(header)
     require(zlib.crc32(header[:4]) == length_sum, "a frame's length has the wrong checksum")
     require(length <= MAX_FRAME, "a frame is too long")
     data = file.read(length)
     if len(data) < length:
+        require(not over, "something follows the game's last entry")
         return None
     require(zlib.crc32(data) == data_sum, "a frame has the wrong checksum")
     return data
@@ -43,21 +45,22 @@ class Reader:
         self.evidence: list[dict[str, Any]] = []
         self.blamed: int | None = None
 
+    @property
+    def over(self) -> bool:
+        return bool(self.states) and self.states[-1].over
+
     def read(self, file: BinaryIO) -> str:
         require(FIRST_LINE.startswith(file.read(len(FIRST_LINE))), "this is not a record of version 1")
-        while (data := read_frame(file)) is not None:
+        while (data := read_frame(file, self.over)) is not None:
             kind, *values = decode(data, ITEM, "the item")
-            require(self.states or kind == "entry", "evidence comes first")
+            require(kind == "entry" or (self.states and not self.over), "evidence comes first or last")
             if kind == "entry":
                 self._entry(read_entry(*values))
             elif kind == "refusal":
                 self._refusal([read_entry(signed) for signed in values[0]])
             else:
                 self._double(*map(read_entry, values))
-            if self.states[-1].over:
-                require(not file.read(1), "something follows the game's last entry")
-                return "finished"
-        return "unfinished"
+        return "finished" if self.over else "unfinished"
 
     def _seat(self, entry: Entry) -> int:
         return self.states[-1].game.rules.own_seat(entry.author)
@@ -95,7 +98,7 @@ class Reader:
         signed = one.author == other.author and state.is_signed(one) and state.is_signed(other)
         require(signed, "the evidence is not signed by one member")
         require(one.id != other.id and one.last == other.last != ZERO, "the evidence shows no double")
-        found = {"kind": "double", "entry": one.place, "seat": self._seat(one)}
+        found = {"kind": "double", "entry": min(one.place, other.place), "seat": self._seat(one)}
         self.evidence.append({**found, "reason": "two entries name the same last"})
 
 
