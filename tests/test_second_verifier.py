@@ -211,6 +211,19 @@ def test_evidence_passes_only_if_it_proves_something(agreed, name):
     assert report["evidence"] == ([(2, 1)] if proves else [])
 
 
+def test_the_pen_moves_on_when_an_author_drops_its_own_follower(agreed):
+    table = table_after(4)
+    table.write(2, ["carry", [0, 2]])
+    for peer in (2, 0):
+        table.write(peer, table.usual())
+    table.write(0, table.open([1]))
+    table.write(0, table.usual())
+    table.write(0, table.drop())
+    for peer in (0, 1):
+        table.write(peer, table.ack(peer))
+    assert agreed(record_of(table.items))["verdict"][0] == "unfinished"
+
+
 WANDERINGS = [
     (3, Rules(3, 4, 40, False, True, True, False, 2, 6, None), 0),
     (4, Rules(4, 10, 48, True, False, True, True, 2, 6, None), 4),

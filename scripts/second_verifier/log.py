@@ -132,7 +132,7 @@ class State:
 
         rounds_before = self.game.rounds_ended
         self._transition(entry, kind, values)
-        keeps_follower = kind != "carry" and author == self.author and self.follower != author
+        keeps_follower = kind not in ("carry", "drop") and author == self.author and self.follower != author
         if not keeps_follower:
             self.follower = self.next(author)
         self.head = self.last[author] = entry.id
