@@ -11,6 +11,8 @@ import pytest
 
 from net.transport.discovery import MAX_VALUE, Announcer, Browser
 from tests.support.namespaces import Lan
+from tests.support.openssh import client_options, eventually
+from tests.support.players import Players
 
 ANNOUNCE = """
 import json, sys
@@ -153,3 +155,31 @@ def test_one_port_takes_ipv4_and_ipv6(lan, start):
     wait_for(start(host, ANNOUNCE, "Ana", ""), addresses)
     for address, lines in [(address, start(guest, DIAL, "", address)) for address in addresses]:
         wait_for(lines, [address])
+
+
+def test_a_listed_table_admits_only_those_with_its_password(lan, tmp_path):
+    machine, guest_machine = lan.host("10.66.0.1", "first"), lan.host("10.67.0.2", "second")
+    lan.plug(machine, "10.67.0.1", "second")
+    with Players() as players:
+
+        def join(password, *arguments):
+            return players.run(
+                "join", *arguments, prefix=guest_machine.prefix, env={"SIXES_PASSWORD": password}
+            )
+
+        hosting = ("--name", "Ana", "--start-at", 2, "--rounds", 1, "--turn-clock", 0, "--ssh", 2222)
+        host = players.host(*hosting, prefix=machine.prefix, env={"SIXES_PASSWORD": "secret"})
+        [table] = eventually(lambda: join("").next("tables")["tables"])
+        assert (table["host"], table["seated"], table["password"]) == ("Ana", 1, True)
+        door = [*guest_machine.prefix, "ssh", *client_options(tmp_path, 2222), "-tt", "bea@10.67.0.1"]
+        assert b"Wrong password" in subprocess.run(door, input=b"\nguess\n\4", capture_output=True).stdout
+        refused = [join("", table["address"]), join("guess", table["address"], "--watch")]
+        assert [each.next("error")["reason"] for each in refused] == ["password needed", "wrong password"]
+
+        guest = join("secret", table["address"], "--auto", "normal")
+        turn = host.next("turn")
+        watcher = join("secret", table["address"], "--watch")
+        watcher.next("start")
+        host.tell(turn["legal"][0])
+        assert host.play_on() == guest.finish() == watcher.finish()
+        assert not any(hand["cards"] for hand in watcher.all("hand"))
