@@ -65,6 +65,7 @@ class SixesApp(Shell):
 
     def on_mount(self) -> None:
         self.announce_turn(False)
+        self.app_resume_signal.subscribe(self, lambda _app: self.action_repaint())
         if self._greeting:
             self.warn(self._greeting)
 

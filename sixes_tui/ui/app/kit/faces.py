@@ -91,7 +91,8 @@ class Faces:
             index = f" {index} "
         left, right = "╭╮" if top else "╰╯"
         spare = across - 2 - len(index)
-        return left + "─" * (spare // 2) + index + "─" * (spare - spare // 2) + right
+        line = " " if self.ascii else "─"  # A hyphen before the rank would read as a minus.
+        return left + line * (spare // 2) + index + line * (spare - spare // 2) + right
 
     def draw(
         self,

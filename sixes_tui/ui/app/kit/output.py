@@ -1,6 +1,8 @@
 """The last steps before the terminal: ASCII and no colour where needed, and only the cells that changed."""
 
 from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
 
 from rich.cells import set_cell_size
 from rich.color import ColorSystem
@@ -17,6 +19,7 @@ from sixes_tui.ui.look import to_ascii
 
 _SYMBOLS = range(0x2010, 0x25FC + 1)
 """Arrows, box lines, blocks and shapes."""
+_UNSEEN_ON_A_SPACE = {"", "1"}
 _DRAWN = str.maketrans("╭╮╰╯●", "..''$")
 """Round corners tell one card from the next, and a chip is money."""
 
@@ -37,11 +40,20 @@ class Colourless(LineFilter):
         return [Segment(text, style and style.without_color) for text, style, _control in segments]
 
 
+class Pen(NamedTuple):
+    """The codes for a cell's attributes, such as bold, and for its two colours."""
+
+    attributes: str = ""
+    ink: str = "39"
+    paper: str = "49"
+
+
 class Glass:
-    """What the terminal shows now, as the text and the style codes of each cell."""
+    """What the terminal shows now, as the text and the pen of each cell. Clear it when that is in doubt."""
 
     def __init__(self) -> None:
-        self.rows: dict[int, dict[int, tuple[str, str]]] = {}
+        self.rows: dict[int, dict[int, tuple[str, Pen]]] = {}
+        self.size = (0, 0)
 
 
 class Changes(CompositorUpdate):
@@ -53,34 +65,34 @@ class Changes(CompositorUpdate):
         self._glass = glass
 
     def render_segments(self, console: Console) -> str:
-        if isinstance(self._update, LayoutUpdate):
-            self._glass.rows.clear()
         system = COLOR_SYSTEMS.get(console.color_system or "", ColorSystem.TRUECOLOR)
         out: list[str] = []
         cursor: tuple[int, int] | None = None
-        pen = ""
-        for x, y, text, style in self._runs():
-            codes = _codes(style, system)
+        held = Pen()
+        for left, y, text, style in self._runs():
+            pen = _pen(style, system)
+            # A plain space shows nothing but its paper, so any ink will do.
+            blank = Pen(paper=pen.paper) if pen.attributes in _UNSEEN_ON_A_SPACE else pen
             row = self._glass.rows.setdefault(y, {})
-            run = cells(text)
-            changed = [i for i, cell in enumerate(run) if row.get(x + i) != (cell, codes)]
-            if not changed:
-                continue
-            for i in range(changed[0], changed[-1] + 1):
-                cell = run[i]
-                row[x + i] = (cell, codes)
+            for x, cell in enumerate(cells(text), left):
+                shown = (cell, blank if cell == " " else pen)
+                if row.get(x) == shown:
+                    continue
+                row[x] = shown
                 if not cell:
                     continue
-                if cursor != (x + i, y):
-                    out.append(f"\x1b[{y + 1};{x + i + 1}H")
-                if pen != codes:
-                    out.append(f"\x1b[0;{codes}m" if codes else "\x1b[0m")
-                    pen = codes
-                out.append(cell)
+                if cursor != (x, y):
+                    ahead = cursor is not None and cursor[1] == y and cursor[0] < x
+                    out.append(f"\x1b[{x - cursor[0]}C" if cursor and ahead else f"\x1b[{y + 1};{x + 1}H")
+                wanted = pen
+                if cell == " " and {pen.attributes, held.attributes} <= _UNSEEN_ON_A_SPACE:
+                    wanted = held._replace(paper=pen.paper)
+                out += _change(held, wanted), cell
+                held = wanted
                 # Terminals disagree on the width of emoji and marks, so the next cell is addressed anew.
-                sure = len(cell) == 1 and (ord(cell) < 0x300 or ord(cell) in _SYMBOLS)
-                cursor = (x + i + 1, y) if sure else None
-        return "".join(out) + ("\x1b[0m" if pen else "")
+                sure = len(cell) == 1 and (ord(cell) < 0x300 or ord(cell) in _SYMBOLS or cell in "♦♥♠♣")
+                cursor = (x + 1, y) if sure else None
+        return "".join(out) + ("\x1b[0m" if held != Pen() else "")
 
     def _runs(self) -> Iterator[tuple[int, int, str, Style | None]]:
         update = self._update
@@ -97,5 +109,19 @@ class Changes(CompositorUpdate):
                 x += segment.cell_length
 
 
-def _codes(style: Style | None, system: ColorSystem) -> str:
-    return Strip.render_ansi(style, system) if style else ""
+@lru_cache(maxsize=1024)
+def _pen(style: Style | None, system: ColorSystem) -> Pen:
+    if not style:
+        return Pen()
+    ink = style.color.downgrade(system).get_ansi_codes() if style.color else ("39",)
+    paper = style.bgcolor.downgrade(system).get_ansi_codes(foreground=False) if style.bgcolor else ("49",)
+    return Pen(Strip.render_ansi(style.without_color, system), ";".join(ink), ";".join(paper))
+
+
+def _change(old: Pen, new: Pen) -> str:
+    """Only the codes that differ. Old terminals can turn an attribute off only by a reset."""
+    codes = []
+    if old.attributes not in ("", new.attributes):
+        codes, old = ["0"], Pen()
+    codes += [code for code, before in zip(new, old, strict=True) if code != before]
+    return f"\x1b[{';'.join(codes)}m" if codes else ""

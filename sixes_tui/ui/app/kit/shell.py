@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from rich.console import RenderableType
 from textual._compositor import ChopsUpdate, LayoutUpdate
 from textual.app import App
-from textual.filter import LineFilter
+from textual.filter import LineFilter, Monochrome, NoColor
 from textual.message_pump import MessagePump
 from textual.screen import Screen
 
@@ -150,11 +150,17 @@ class Shell(App[None]):
         self.window_title = title
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return [*super().get_line_filters(), *self._own_filters]
+        # Textual's answer to NO_COLOR is shades of grey, and it takes an empty value for a yes.
+        usual = (f for f in super().get_line_filters() if not isinstance(f, Monochrome | NoColor))
+        return [*usual, *self._own_filters]
 
     def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
         update: Any = renderable
         if isinstance(update, LayoutUpdate | ChopsUpdate):
+            if self._glass.size != screen.outer_size:
+                # What was drawn for the old size fell on other cells than it was meant for.
+                self._glass.rows.clear()
+                self._glass.size = screen.outer_size
             update = Changes(update, self._glass)
         super()._display(screen, update)
 

@@ -87,7 +87,7 @@ class ResumePage(GameList[SavedGame]):
 
     def _resume(self, game: str) -> None:
         shell = self.shell
-        if self.is_current:
+        if self.is_active:
             self.app.switch_screen(TableScreen(lambda player: shell.launcher().resume(player, game)))
 
 

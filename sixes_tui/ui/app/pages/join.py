@@ -123,7 +123,7 @@ class JoinPage(Page):
 
     def _join(self, address: str) -> None:
         shell, watch = self.shell, self.watching
-        if self.is_current:
+        if self.is_active:
             self.app.push_screen(
                 sit_down(
                     shell,

@@ -113,7 +113,7 @@ class Lesson(Page):
             Stage.PLAYING, self.game, Options(), seats, YOU, None, 1, hand, legal, last_play=self._last
         )
         self.felt.show(view, set(self._passed), happened)
-        self.hand.show(hand, legal)
+        self.hand.show(view)
         self.redraw()
 
     def _move(self, seat: int, card: Card | None) -> None:

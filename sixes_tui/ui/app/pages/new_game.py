@@ -54,7 +54,7 @@ class NewSolo(RulesForm):
         ]
 
     def submit(self) -> None:
-        if self.is_current:
+        if self.is_active:
             table = sit_down(self.shell, self.player_name, against_bots(self.shell, self.rules, self.options))
             self.app.switch_screen(table)
 
@@ -110,5 +110,5 @@ class NewTable(RulesForm):
         def host(player: Player) -> Client:
             return shell.launcher().host(replace(player, password=password or None), rules, options, port)
 
-        if self.is_current:
+        if self.is_active:
             self.app.push_screen(sit_down(shell, self.player_name, host))

@@ -1,5 +1,10 @@
-"""Your cards. Those that fit stand up and have a number; the chosen one has a double frame."""
+"""Your cards. Those that fit stand up and have a number; the chosen one has a double frame.
 
+With motion off, the cards also keep their places as the hand empties, and their shade from one turn to the
+next. That leaves little to repaint over a slow link.
+"""
+
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar
@@ -9,6 +14,7 @@ from textual.geometry import Region
 from textual.message import Message
 
 from sixes_tui.rules import Card
+from sixes_tui.table.views import TableView
 from sixes_tui.ui.app.kit.canvas import Canvas
 from sixes_tui.ui.app.kit.faces import Faces
 from sixes_tui.ui.app.kit.picture import Picture
@@ -39,13 +45,18 @@ class Hand(Picture, can_focus=True):
         self.cards: tuple[Card, ...] = ()
         self.legal: tuple[Card, ...] = ()
         self.chosen: Card | None = None
+        self._fitting: Collection[Card] = ()
+        self._dealt: tuple[Card, ...] = ()
 
-    def show(self, cards: tuple[Card, ...], legal: tuple[Card, ...]) -> None:
-        cards, legal = tuple(sorted(cards)), tuple(sorted(legal))
+    def show(self, view: TableView) -> None:
+        cards, legal = tuple(sorted(view.hand)), tuple(sorted(view.legal))
+        self._fitting = view.game.playable if view.game.played else ()
+        if not view.game.played or not set(cards) <= set(self._dealt):
+            self._dealt = cards
         if (cards, legal) != (self.cards, self.legal):
             self.cards, self.legal = cards, legal
             self.choose(legal[0] if legal else None)
-            self.redraw()
+        self.redraw()
 
     def choose(self, card: Card | None) -> None:
         if card != self.chosen:
@@ -83,13 +94,18 @@ class Hand(Picture, can_focus=True):
             self.choose(card)
 
     def _tone(self, card: Card) -> str:
-        if self.legal and card not in self.legal:
+        bright = self.legal or (() if self.shell.motion else self._fitting)
+        if bright and card not in bright:
             return "dim"
         # Without colour, a card in reverse would drown the frame that marks it.
         return "lit" if card == self.chosen and self.legal and self.shell.look.colour else "card"
 
+    @property
+    def _places(self) -> tuple[Card, ...]:
+        return self.cards if self.shell.motion else self._dealt
+
     def draw(self, canvas: Canvas) -> None:
-        faces, covered = Faces.of(self.shell), len(self.cards) - 1
+        faces, covered = Faces.of(self.shell), len(self._places) - 1
         for across, down in _SIZES:
             if down + 2 <= canvas.height + (down == 3) and across + covered * _CORNER <= canvas.width - 2:
                 self._draw_cards(canvas, faces, across, down)
@@ -97,12 +113,13 @@ class Hand(Picture, can_focus=True):
         self._draw_words(canvas, faces)
 
     def _draw_cards(self, canvas: Canvas, faces: Faces, across: int, down: int) -> None:
-        covered = len(self.cards) - 1
+        covered = len(self._places) - 1
         step = min(across + 1, (canvas.width - 2 - across) // max(covered, 1))
-        x = (canvas.width - across - covered * step) // 2
+        left = (canvas.width - across - covered * step) // 2
         lift = int(canvas.height >= down + 2)
         top = (canvas.height - down - 1 - lift) // 2
         for card in self.cards:
+            x = left + self._places.index(card) * step
             fits, chosen = card in self.legal, card == self.chosen
             place = Region(x, top + lift * (not fits), across, down)
             under = step < across - 1 and card != self.cards[-1]
@@ -114,7 +131,6 @@ class Hand(Picture, can_focus=True):
             canvas.spot(
                 Region(x, 0, across, canvas.height), partial(self._pick, card), partial(self._hover, card)
             )
-            x += step
 
     def _draw_words(self, canvas: Canvas, faces: Faces) -> None:
         x, y = 1, 0

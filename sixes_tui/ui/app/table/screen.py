@@ -120,7 +120,7 @@ class TableScreen(Page):
             sitting.dismiss()
             self.connection.send(Ready())
             # An Enter that was meant for the result must not play a card.
-            self.hand.show(view.hand, view.legal)
+            self.hand.show(view)
             self.hand.choose(None)
 
     def _show(self, happened: Sequence[events.Event] = ()) -> None:
@@ -128,7 +128,7 @@ class TableScreen(Page):
         if view is not None:
             moving = () if sitting.overtaken else happened
             self.felt.show(sitting.ending or view, () if sitting.ending else set(sitting.passed), moving)
-            self.hand.show(view.hand, view.legal)
+            self.hand.show(view)
             self.set_class(view.you is None, "-watching")
         if sitting.phase is not self._phase:
             self._phase = sitting.phase
@@ -137,7 +137,7 @@ class TableScreen(Page):
                 self.set_focus(self._panel)
         self.redraw()
         self.shell.announce_turn(bool(view and view.legal))
-        if not self.is_current:
+        if not self.is_active:
             for bar in self.app.screen.query(TitleBar):
                 bar.redraw()
 

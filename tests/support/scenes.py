@@ -1,0 +1,220 @@
+"""Each screen in a fixed state, from seeded games on the bare rules."""
+
+import random
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+from sixes_tui.bots.hints import Hint, Reason
+from sixes_tui.rules import PRESETS, Game, Rules
+from sixes_tui.table import events
+from sixes_tui.table.api import Frame, NearbyTable, PastGame, Replay, SavedGame
+from sixes_tui.table.failures import Failure, Trouble
+from sixes_tui.table.views import (
+    Cause,
+    Checks,
+    Door,
+    Holder,
+    LobbyView,
+    Options,
+    Pause,
+    RoundResult,
+    SeatView,
+    Stage,
+    TableView,
+)
+from sixes_tui.ui.app.opening import Browse, History, Menu, Replaying
+from tests.support.screens import StagedClient, at, running
+
+NAMES = ("Ana", "Ben", "Carmen", "Bot 1", "Bot 2", "Maximiliana de la Torre", "山田太郎", "Bot 3")
+WHEN = datetime(2030, 3, 9, 18, 30)
+
+
+class Story:
+    """A whole game. `steps` holds each event with the view of seat 0 after it, and all the hands."""
+
+    def __init__(self, rules=None, seed=4):
+        self.rules = rules = rules or Rules()
+        self.names = NAMES[: rules.players]
+        self.steps, self.results = [], ()
+        game, rng = Game.new(rules), random.Random(seed)
+        while True:
+            game = self._round(game, rng)
+            if game.over:
+                break
+            game = game.next_round()
+        self._note(events.GameEnded(game.winners, game.chips, "00"), game, Stage.OVER)
+
+    def _round(self, game, rng):
+        rules, before = self.rules, game.chips
+        deck = sorted(rules.deck, key=lambda card: rng.random())
+        owners = rules.owners(game.dealer)
+        self.hands = dealt = tuple(
+            tuple(sorted(card for card, owner in zip(deck, owners, strict=True) if owner == seat))
+            for seat in range(rules.players)
+        )
+        game, self.last = game.deal(), None
+        self._note(events.Dealt(game.round, game.dealer, dealt[0]), game)
+        while not game.round_over:
+            seat = owners[deck.index(rules.lead_card)] if game.turn is None else game.turn
+            pot, chips = game.pot, game.chips[seat]
+            if legal := game.legal(self.hands[seat]):
+                card = legal[int(rng.random() * len(legal))]
+                game, self.last = game.play(seat, card), (seat, card)
+                self.hands = tuple(tuple(c for c in hand if c != card) for hand in self.hands)
+                self._note(events.Played(seat, card), game)
+            else:
+                game = game.pass_turn(seat)
+                self._note(events.Passed(seat, chips - game.chips[seat]), game)
+        change = tuple(now - then for now, then in zip(game.chips, before, strict=True))
+        result = RoundResult(game.round, game.winner, pot, game.chips, change, dealt, self.hands, True)
+        self.results += (result,)
+        self._note(events.RoundEnded(result), game, Stage.REVEALING)
+        return game
+
+    def _note(self, event, game, stage=Stage.PLAYING):
+        seats = tuple(
+            SeatView(name, Holder.BOT if name.startswith("Bot") else Holder.PERSON, 0) for name in self.names
+        )
+        view = TableView(
+            stage,
+            game,
+            Options(),
+            seats,
+            you=0,
+            code="amber-otter-42",
+            peers=3,
+            hand=self.hands[0],
+            legal=game.legal(self.hands[0]) if game.turn == 0 else (),
+            last_play=self.last,
+            results=self.results,
+            checks=Checks(3, len(game.played), sum(game.paid), len(self.results)),
+        )
+        self.steps.append((event, view, self.hands))
+
+    def find(self, test):
+        return next(n for n, (event, view, _hands) in enumerate(self.steps) if test(event, view))
+
+    def up_to(self, test):
+        """The first view that passes, then every event that led to it."""
+        n = self.find(test)
+        return self.steps[n][1], *(event for event, _view, _hands in self.steps[: n + 1])
+
+    def your_turn(self):
+        return self.up_to(lambda event, view: len(view.legal) > 1 and len(view.game.played) > 9)
+
+    def first_result(self):
+        return self.up_to(lambda event, view: isinstance(event, events.RoundEnded))
+
+
+class StagedLauncher:
+    def __init__(self, story, tables=None):
+        self.story, self.stopped = story, False
+        self.tables = tables
+
+    def unfinished(self):
+        names = self.story.names
+        return [SavedGame("3fa9c1d2", WHEN, 0, names, False), SavedGame("77b0e4aa", WHEN, 0, names, True)]
+
+    def history(self):
+        game, winners = self.story.steps[-1][1].game, tuple(r.winner for r in self.story.results)
+        return [
+            PastGame(Path("a"), WHEN, you, self.story.names, game.rules, game.chips, game.winners, winners)
+            for you in range(game.rules.players)
+        ]
+
+    def replay(self, record):
+        frames = tuple(Frame(view.game, hands, event) for event, view, hands in self.story.steps)
+        return Replay(self.story.names, "amber-otter-42", frames, self.story.results, True)
+
+    def browse(self, bind, listener):
+        self.report = listener
+        listener(self.tables)
+        return lambda: setattr(self, "stopped", True)
+
+    def join(self, player, address, *, watch=False):
+        self.joined = (player, address, watch)
+        raise Failure(Trouble.NO_ANSWER, address)
+
+
+def nearby(rules):
+    return (
+        NearbyTable("Ben", "192.168.1.20:6640", 2, rules, password=False, playing=False),
+        NearbyTable("Carmen", "192.168.1.31:6640", 4, PRESETS["cinquillo"], password=True, playing=True),
+    )
+
+
+def lobby(story, you=0):
+    door = Door("192.168.1.20:2222", "SHA256:" + "q8Zk3vN1xT0" * 3 + "b7YwLm2Hc5")
+    return LobbyView(
+        story.names[:-2] or story.names[:1], you, story.rules, Options(), ("192.168.1.20:6640",), door
+    )
+
+
+def _stand_in(story):
+    n = story.find(lambda event, view: len(view.game.played) > 4 and view.game.turn == 1)
+    _event, view, hands = story.steps[n]
+    gone = replace(view.seats[1], holder=Holder.STAND_IN, missing=True, face_up=hands[1])
+    return replace(view, seats=(view.seats[0], gone, *view.seats[2:])), events.Left(1)
+
+
+def _paused(story):
+    view, *happened = story.your_turn()
+    seats = tuple(replace(seat, missing=n in (1, 2)) for n, seat in enumerate(view.seats))
+    return replace(view, legal=(), seats=seats, pause=Pause(Cause.TWO_GONE, (1, 2))), *happened
+
+
+def _watching(story):
+    view, *happened = story.your_turn()
+    return replace(view, you=None, hand=(), legal=()), *happened
+
+
+def _hinted(story):
+    view, *happened = story.your_turn()
+    chat = events.Said("Ben", "who has the 5?")
+    return view, *happened, chat, events.Hinted(Hint(view.legal[-1], Reason.FREES_OWN, 2))
+
+
+# Each is the opening, or the table's first update, and then the keys to press.
+SCENES = {
+    "menu": (Menu(), ""),
+    "solo": (Menu(), "p"),
+    "host": (Menu(), "h"),
+    "resume": (Menu(), "r"),
+    "settings": (Menu(), "o"),
+    "lesson": (Menu(), "l"),
+    "rules": (Menu(), "?"),
+    "keys": (Menu(), "? tab"),
+    "join": (Browse(), ""),
+    "history": (History(), ""),
+    "replay": (Replaying(), "right right right right right right"),
+    "password": (lambda story: [Failure(Trouble.PASSWORD_NEEDED)], "a b c"),
+    "lobby": (lambda story: [lobby(story), events.Said("Ben", "hello!")], ""),
+    "lobby-rules": (lambda story: [lobby(story)], "e"),
+    "deal": (lambda story: story.up_to(lambda event, view: True), ""),
+    "turn": (Story.your_turn, ""),
+    "hint": (_hinted, ""),
+    "chat": (Story.your_turn, "t h i"),
+    "mute": (Story.your_turn, "m right"),
+    "leave": (Story.your_turn, "q"),
+    "fairness": (Story.your_turn, "f"),
+    "stand-in": (_stand_in, ""),
+    "paused": (_paused, ""),
+    "watching": (_watching, ""),
+    "result": (Story.first_result, ""),
+    "standings": (lambda story: [story.steps[-1][1]], ""),
+}
+
+
+@asynccontextmanager
+async def scene(name, story, **how):
+    opening, keys = SCENES[name]
+    client = StagedClient(*opening(story)) if callable(opening) else None
+    async with running(
+        at(client) if client else opening, StagedLauncher(story, nearby(story.rules)), **how
+    ) as person:
+        await person.quiet()
+        await person.press(*keys.split())
+        await person.quiet()
+        yield person

@@ -1,0 +1,177 @@
+"""Drives the full-screen app without a terminal, and reads it as a person would: by what is on the screen."""
+
+import asyncio
+import functools
+import inspect
+import re
+import threading
+import time
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from unittest import mock
+
+from rich.cells import cell_len
+from textual import events
+from textual.keys import _character_to_key
+
+from sixes_tui.table.api import Player, Update
+from sixes_tui.ui.app.kit.shell import BACKGROUND
+from sixes_tui.ui.app.main import SixesApp
+from sixes_tui.ui.app.opening import AtTable, Menu
+from sixes_tui.ui.language import set_language
+from sixes_tui.ui.look import Look
+from sixes_tui.ui.settings import SettingsFile
+
+PATIENCE = 60
+
+
+def run_async(test):
+    """Lets pytest run a coroutine."""
+
+    @functools.wraps(test)
+    def run(*arguments, **named):
+        asyncio.run(test(*arguments, **named))
+
+    run.__signature__ = inspect.signature(test)
+    return run
+
+
+class StagedClient:
+    """A table that shows what the test tells it to, and notes what it is asked."""
+
+    def __init__(self, view=None, *happened):
+        self.first = Update(view, happened) if view else None
+        self.listener = None
+        self.intents = []
+        self.left = None
+
+    def start(self, listener):
+        self.listener = listener
+        if self.first:
+            listener(self.first)
+
+    def tell(self, view, *happened):
+        self.listener(Update(view, happened))
+
+    def send(self, intent):
+        self.intents.append(intent)
+
+    def close(self, *, leaving=True):
+        self.left = leaving
+
+
+def at(client):
+    return AtTable(lambda player: client)
+
+
+class Person:
+    def __init__(self, pilot):
+        self.pilot, self.app = pilot, pilot.app
+
+    @property
+    def strips(self):
+        return self.app.screen._compositor.render_strips()
+
+    @property
+    def lines(self):
+        with self.app._context():
+            return [strip.text for strip in self.strips]
+
+    @property
+    def text(self):
+        return "\n".join(line.rstrip() for line in self.lines)
+
+    async def settle(self):
+        """Until the messages on their way have been handled, and the screen is laid out."""
+        for _ in range(3):
+            # The pilot would wait for ever on widgets that an exit takes away.
+            pause = asyncio.ensure_future(self.pilot.pause(0))
+            while not pause.done() and self.app.return_code is None:
+                await asyncio.wait([pause], timeout=0.05)
+            if pause.cancel():
+                return
+            pause.result()
+
+    async def quiet(self):
+        """Until the app's work in the background is done and shown."""
+        for _ in range(2):
+            await self.settle()
+            await self.until(lambda: not any(thread.name == BACKGROUND for thread in threading.enumerate()))
+        await self.settle()
+
+    async def until(self, wanted):
+        """Wait for text on the screen, a pattern, or a function of no arguments to hold."""
+        deadline = time.monotonic() + PATIENCE
+        while True:
+            if callable(wanted):
+                found = wanted()
+            else:
+                found = wanted.search(self.text) if isinstance(wanted, re.Pattern) else wanted in self.text
+            if found:
+                return found
+            assert time.monotonic() < deadline and not self.app._exception, f"no {wanted!r} in\n{self.text}"
+            await asyncio.sleep(0.02)
+
+    async def press(self, *keys):
+        # The pilot's own press waits for the whole process to be idle, which it never is beside an engine.
+        for key in keys:
+            event = events.Key(*((_character_to_key(key), key) if len(key) == 1 else (key, None)))
+            event.set_sender(self.app)
+            self.app.post_message(event)
+            await self.settle()
+
+    async def type(self, text):
+        await self.press(*text)
+
+    async def click(self, text, *, lowest=False, shift=(0, 0)):
+        await self.until(text)
+        rows = [(y, line) for y, line in enumerate(self.lines) if text in line]
+        y, line = rows[-1 if lowest else 0]
+        await self.click_at(cell_len(line[: line.index(text)]) + shift[0], y + shift[1])
+
+    async def click_at(self, x, y):
+        for kind in (events.MouseDown, events.MouseUp):
+            self.app.post_message(kind(None, x, y, 0, 0, 1, False, False, False))
+        await self.settle()
+
+    async def resize(self, *size):
+        await self.pilot.resize_terminal(*size)
+        await self.until(lambda: self.app.screen.size == size)
+        await self.settle()
+
+
+@asynccontextmanager
+async def running(
+    opening=None,
+    launcher=None,
+    *,
+    size=(80, 24),
+    look=None,
+    guest=False,
+    player=None,
+    file=None,
+    colours="truecolor",
+    **settings,
+):
+    """`settings` are fields of `Settings`."""
+    file = file or SettingsFile(None)
+    file.current = replace(file.current, **{"motion": False} | settings)
+    set_language(file.current.language or "en")
+    with mock.patch("textual.constants.COLOR_SYSTEM", colours):
+        app = SixesApp(
+            lambda: launcher,
+            player=player or Player("Ana", bind="127.0.0.1"),
+            settings=file,
+            look=look or Look(),
+            opening=opening or Menu(),
+            guest=guest,
+        )
+    try:
+        async with app.run_test(size=size, notifications=True) as pilot:
+            person = Person(pilot)
+            await person.settle()
+            yield person
+    finally:
+        for client in tuple(app.clients):
+            client.close(leaving=False)
+        set_language("en")

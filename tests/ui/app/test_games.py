@@ -1,0 +1,218 @@
+"""Whole games through the screens, with the real engine behind them."""
+
+import re
+
+from sixes_tui.rules import Rules
+from sixes_tui.table.api import Player
+from sixes_tui.table.launcher import Tables
+from sixes_tui.table.views import LobbyView, Options, TableView
+from sixes_tui.ui.app.opening import AtTable, Browse, History, Replaying
+from sixes_tui.ui.app.table.sitting import Phase
+from tests.support.screens import run_async, running
+
+LOOPBACK = "127.0.0.1"
+WAITS_FOR_YOU = re.compile(r"Your turn|\(enter\)|Rematch \(r\)")
+
+
+async def play(person, choose, go_on, stop):
+    """Answer whatever the screen asks for, until it shows `stop`."""
+    sitting = person.app.screen.sitting
+    while True:
+        asked = (await person.until(WAITS_FOR_YOU)).group()
+        if stop in person.text:
+            return
+        if asked == "Your turn":
+            hand = sitting.table.hand
+            await choose()
+            await person.until(lambda hand=hand: sitting.table.hand != hand)
+        else:
+            await go_on()
+
+
+async def by_keyboard(person, stop="Rematch (r)"):
+    await play(person, lambda: person.press("down", "enter"), lambda: person.press("enter"), stop)
+
+
+class Friend:
+    """Someone else at the table, with no screen."""
+
+    def __init__(self, client):
+        self.client, self.view, self.events = client, None, []
+        client.start(self._take)
+
+    def _take(self, update):
+        self.view = update.view
+        self.events += update.events
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.client.close()
+
+
+@run_async
+async def test_a_full_game_by_keyboard_then_a_rematch_its_history_and_its_replay(tmp_path):
+    tables = Tables(tmp_path)
+    async with running(launcher=tables) as person:
+        await person.press("enter")
+        await person.until("Deal the cards")
+        await person.press(*["down"] * 7, "2", "enter")
+        await by_keyboard(person)
+        sitting = person.app.screen.sitting
+        game, rounds = sitting.table.game, len(sitting.table.results)
+        assert game.over and game.rules == Rules(chips=2) and sum(game.chips) == 10
+        assert "Chips by round" in person.text
+
+        await person.press("r")
+        await person.until(lambda: sitting.phase is Phase.PLAYING and sitting.table.legal)
+        assert sitting.table.results == () and "round 1" in person.text
+        await person.press("q", "y")
+        await person.until("1 unfinished game")
+
+        await person.press("g")
+        await person.until(
+            re.compile(rf"Games won.* {int(0 in game.winners)} of 1\n.*Rounds won.* of {rounds}")
+        )
+        await person.press("enter")
+        await person.until("record verified")
+        first, felt = person.text, person.app.screen.felt
+        assert sum(len(seat.face_up) for seat in felt.view.seats) == 40
+        await person.press("right")
+        assert "plays the 6 of diamonds" in person.text
+        await person.press("left")
+        assert person.text == first
+        await person.press("G")
+        assert felt.view.game.chips == game.chips
+        await person.press("up")
+        assert f"Round {rounds}." in person.text
+        await person.press("g", "space")
+        await person.until(lambda: len(felt.view.game.played) > 1)
+
+    async with running(Replaying(), tables) as person:
+        await person.until("record verified")
+
+
+@run_async
+async def test_a_round_by_mouse_alone_with_motion(tmp_path):
+    async with running(launcher=Tables(tmp_path), motion=True) as person:
+        await person.click("Play")
+        await person.click("Deal the cards")
+        await person.until("Your turn")
+        await play(person, lambda: person.click("╔═", lowest=True, shift=(2, 2)), None, "(enter)")
+        assert re.search(r"wins? round 1", person.text) and "same hands" in person.text
+        await person.until(lambda: not person.app.screen.felt.flights)
+        await person.click("(enter)")
+        await person.until("round 2")
+        await person.click("q leave")
+        await person.click("Leave  ")
+        await person.until("Learn")
+
+
+@run_async
+async def test_a_game_that_was_left_comes_back_from_the_menu_with_its_hand(tmp_path):
+    async with running(launcher=Tables(tmp_path)) as person:
+        await person.press("p", "enter")
+        await person.until("Your turn")
+        before = person.app.screen.sitting.table
+        await person.press("h")
+        await person.until(re.compile(r"Your turn +Play the"))
+        await person.press("q", "y")
+        await person.until("1 unfinished game")
+        await person.press("r")
+        await person.until("sixes resume")
+        await person.press("enter")
+        await person.until("Your turn")
+        after = person.app.screen.sitting.table
+        assert (after.hand, after.game) == (before.hand, before.game)
+
+
+@run_async
+async def test_the_lesson_teaches_each_rule_and_leads_to_a_game(tmp_path):
+    for second_card in "12":
+        async with running(launcher=Tables(tmp_path)) as person:
+            await person.press("l")
+            await person.until("you hold it")
+            await person.press("left", "enter")
+            assert "The round starts with the 6 of diamonds." in person.text
+            for key, lesson in (
+                ("1", "A 6 opens the column"),
+                (second_card, "you must play"),
+                ("enter", "pay a chip"),
+                ("enter", "There is no 8 or 9"),
+                ("enter", "take the pot"),
+            ):
+                await person.press(key)
+                await person.until(lesson)
+            game = person.app.screen.game
+            assert game.winner == 0 and game.chips[0] > 10
+            await person.press("enter")
+            await person.until("Your turn")
+
+
+@run_async
+async def test_a_host_changes_the_rules_chats_and_plays_with_a_friend(tmp_path):
+    async with running(launcher=Tables(tmp_path / "ana")) as person:
+        await person.press("h")
+        await person.press("down", "down", "down", "0", "enter")
+        address = (await person.until(re.compile(r"sixes join (\S+)"))).group(1)
+        ben = Player("[red]Ben", auto="normal", bind=LOOPBACK)
+        with Friend(Tables(tmp_path / "ben").join(ben, address)) as friend:
+            await person.until("[red]Ben")
+            await person.press("e", "down", "right", "enter")
+            await person.until(lambda: isinstance(friend.view, LobbyView) and friend.view.rules.opener == 5)
+            await person.until("first to 30 points")
+            await person.press("t", *"[/ hi", "enter")
+            await person.until(lambda: any(getattr(event, "text", "") == "[/ hi" for event in friend.events))
+            await person.press("s")
+            await person.until(lambda: isinstance(friend.view, TableView) and friend.view.code)
+            await person.until(re.compile(rf"(?s){friend.view.code}.*Table code.*{friend.view.code}"))
+            await person.until("Your turn")
+
+
+@run_async
+async def test_joining_asks_for_the_password_until_it_is_right(tmp_path):
+    ben = Player("Ben", bind=LOOPBACK, password="olé?")
+    with Friend(Tables(tmp_path / "ben").host(ben, Rules(), Options(), port=0)) as host:
+        async with running(Browse(), Tables(tmp_path / "ana")) as person:
+            await person.until(lambda: host.view)
+            await person.press(*f"sixes join {host.view.addresses[0]}", "enter")
+            await person.until("That table has a password.")
+            await person.press(*"no", "enter")
+            await person.until("The password is wrong.")
+            await person.press(*"olé?")
+            assert "olé" not in person.text
+            await person.press("enter")
+            await person.until("Waiting for Ben to start")
+            assert host.view.names == ("Ben", "Ana")
+
+
+@run_async
+async def test_a_port_in_use_is_explained_and_the_form_is_kept(tmp_path):
+    with Friend(
+        Tables(tmp_path / "ben").host(Player("Ben", bind=LOOPBACK), Rules(), Options(), port=0)
+    ) as host:
+        async with running(launcher=Tables(tmp_path / "ana")) as person:
+            await person.until(lambda: host.view)
+            port = host.view.addresses[0].rpartition(":")[2]
+            await person.press("h", "down", "down", "down", *port, "enter")
+            await person.until(f"Port {port} is in use.")
+            await person.press("enter")
+            assert "Open the table" in person.text and f"‹ {port} ›" in person.text
+
+
+@run_async
+async def test_a_failure_on_the_first_screen_ends_the_app_with_its_cause(tmp_path):
+    tables, damaged = Tables(tmp_path), tmp_path / "damaged.sixes"
+    damaged.write_bytes(b"not a record")
+    for opening, trouble in ((AtTable(tables.resume), "nothing to resume"), (Replaying(damaged), "bad file")):
+        async with running(opening, tables) as person:
+            await person.until(lambda: person.app.failure)
+        assert (person.app.failure.trouble, person.app.return_code) == (trouble, 1)
+
+
+@run_async
+async def test_an_empty_home_says_so(tmp_path):
+    for opening, words in ((History(), "No game is finished yet"), (Replaying(), "nothing to replay")):
+        async with running(opening, Tables(tmp_path)) as person:
+            await person.until(words)
