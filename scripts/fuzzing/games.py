@@ -12,8 +12,10 @@ from typing import Any
 from unittest import mock
 
 from net.crypto.identity import Identity
-from net.log.entries import Entry
-from net.log.record import Item
+from net.log import record
+from net.log.entries import Entry, Signed
+from net.log.evidence import Logged
+from net.log.wire import Schema, encode
 from net.session.contents import CONTENT, pledge_of
 from net.session.ledger import Ledger
 from sixes_tui.rules import Rules
@@ -22,7 +24,7 @@ from sixes_tui.table.events import Left, Played
 from sixes_tui.table.intents import Rematch, Say
 from sixes_tui.table.moves import Complains
 from sixes_tui.table.peer import MESSAGE, Peer
-from sixes_tui.table.saved import read_head, restore
+from sixes_tui.table.saved import KEPT, read_head, restore
 from tests.support.simulator import liars
 from tests.support.simulator.repeatable import cheap_arithmetic, seeded_secrets
 from tests.support.simulator.world import World
@@ -79,7 +81,7 @@ class Seeds:
     identities: dict[bytes, Identity] = field(default_factory=dict)
     nonces: dict[bytes, bytes] = field(default_factory=dict)
     """By pledge."""
-    records: list[list[Item]] = field(default_factory=list)
+    records: list[list[bytes]] = field(default_factory=list)
     journals: list[list[bytes]] = field(default_factory=list)
     lobby: list[Moment] = field(default_factory=list)
     table: list[Moment] = field(default_factory=list)
@@ -94,7 +96,7 @@ class Seeds:
                 identity = Identity(ticket.secret)
                 self.identities[identity.key], self.nonces[pledge_of(ticket.nonce)] = identity, ticket.nonce
         self.journals += [list(node.disk) for node in nodes]
-        self.records.append(list(nodes[0].sitting.chain.record()))
+        self.records.append([encode(item) for item in nodes[0].sitting.chain.record()])
 
 
 def _watched_and_played_again(seeds: Seeds) -> None:
@@ -217,21 +219,31 @@ def _kind(entry: Entry) -> str:
 @contextlib.contextmanager
 def _remembering(seeds: Seeds) -> Iterator[None]:
     """An untouched entry of a seed, in its own place, is checked once and not again for every input."""
+    items: dict[bytes, object] = {}
+    entries: dict[Signed, Entry] = {}
+    signers: dict[Signed, bytes] = {}
     states: dict[tuple[bytes, bytes], Ledger[Any]] = {}
-    signatures: set[tuple[object, bytes]] = set()
-    apply, is_by = Ledger.apply, Entry.is_by
+    decode, read, is_by, apply = Schema.decode, Entry.read, Entry.is_by, Ledger.apply
     for journal in seeds.journals:
         chain = restore(journal)[1].chain
         for entry in chain.entries:
             seeds.contents.setdefault(_kind(entry), entry.content)
-            signatures.add((entry.signed, chain.ledger.members[entry.author].key))
+            items[encode(Logged(entry.signed))] = Logged(entry.signed)
+            entries[entry.signed], signers[entry.signed] = entry, chain.ledger.members[entry.author].key
             states[entry.prev, entry.id] = chain.state_at(entry.id)
+
+    def decode_once(schema: Schema[Any], data: bytes) -> Any:
+        return (schema in (KEPT, record._ITEM) and items.get(data)) or decode(schema, data)
+
+    def is_by_once(entry: Entry, key: bytes) -> bool:
+        return signers.get(entry.signed) == key or is_by(entry, key)
 
     def apply_once(ledger: Ledger[Any], entry: Entry, *, own: bool = False) -> Ledger[Any]:
         return states.get((ledger.head, entry.id)) or apply(ledger, entry, own=own)
 
-    def is_by_once(entry: Entry, key: bytes) -> bool:
-        return (entry.signed, key) in signatures or is_by(entry, key)
-
-    with mock.patch.object(Ledger, "apply", apply_once), mock.patch.object(Entry, "is_by", is_by_once):
+    with (
+        mock.patch.object(Schema, "decode", decode_once),
+        mock.patch.multiple(Entry, read=lambda signed: entries.get(signed) or read(signed), is_by=is_by_once),
+        mock.patch.object(Ledger, "apply", apply_once),
+    ):
         yield

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from net.log.wire import encode
 from scripts.fuzzing.checks import modest, showable
 from scripts.fuzzing.files import Draft, framed
 from scripts.fuzzing.games import Seeds
 from scripts.fuzzing.tape import Tape
 from sixes_tui.table.failures import Failure
 from sixes_tui.table.replay import load_replay
+from sixes_tui.table.saved import KEPT
 from sixes_tui.table.verify import verify
 
 _RAW = 7
@@ -17,7 +17,7 @@ _RAW = 7
 def run(seeds: Seeds, data: bytes, folder: Path) -> str:
     tape, path = Tape(data), folder / "game.sixes"
     raw = tape.below(_RAW + 1) == _RAW
-    source = [encode(item) for item in tape.pick(seeds.records)]
+    source = tape.pick(seeds.records)
     draft = Draft(seeds, tape, source, rollback=False)
     frames = [*source[: tape.below(256)], draft.forger.mended(tape.rest())] if raw else draft.write()
     path.write_bytes(framed(tape, "record", frames))
@@ -39,8 +39,8 @@ def run(seeds: Seeds, data: bytes, folder: Path) -> str:
 def examples(seeds: Seeds) -> list[bytes]:
     """Real items, for the fuzzer's own mutations."""
     return [
-        bytes([_RAW, number, place]) + encode(item)
+        bytes([_RAW, number, place]) + frame
         for number, record in enumerate(seeds.records)
-        for place, item in enumerate(record[:256])
-        if place % 8 == 0 or item.TAG != "entry"
+        for place, frame in enumerate(record[:256])
+        if place % 8 == 0 or KEPT.decode(frame).TAG != "entry"
     ]
