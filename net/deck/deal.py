@@ -84,8 +84,8 @@ class Deal:
         return replace(self, _turns=self._turns + 1, deck=message.deck, _decks=(*self._decks, message.deck))
 
     def with_cut(self, message: Cut, *, own: bool = False) -> "Deal":
-        """Peers who pool their shares of a seat's key can read its shuffle, and could then stack the deck with
-        their own. The cut comes after all the shuffles, and undoes any such work."""
+        """Peers who pool their shares of a seat's key can read its shuffle, and could then stack the deck
+        with their own. The cut comes after all the shuffles, and undoes any such work."""
         self._expect(Step.CUT)
         if cut_hash(self.terms, self.seat, message.value) != self._commit(self.seat).seed_hash:
             raise Refused("the cut is not the one that was committed")

@@ -268,6 +268,9 @@ def test_a_restart_rebuilds_every_message_but_its_proof():
     deal = Deal.begin(table.terms)
     for before in table.messages:
         message = make(SeatSecret(table.terms, deal.seat, table.secrets[deal.seat].seed), deal)
-        assert replace(message, proof=before.proof) == before
-        assert message.proof != before.proof
+        if deal.step is Step.CUT:
+            assert message == before
+        else:
+            assert replace(message, proof=before.proof) == before
+            assert message.proof != before.proof
         deal = apply(deal, message)

@@ -1,4 +1,4 @@
-"""Ways to cheat at a table. Each has the moment for it, the lie, and words of the refusal that it must meet."""
+"""Ways to cheat at a table. Each has its moment, the lie, and words of the refusal that it must meet."""
 
 from dataclasses import replace
 

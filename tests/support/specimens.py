@@ -10,9 +10,11 @@ from net.log.entries import Entry
 from net.log.evidence import Logged
 from net.log.frames import first_line, pack
 from net.log.record import RECORD_VERSION, record_chunks
+from net.log.wire import encode
 from sixes_tui.rules import PRESETS, Rules
 from sixes_tui.table.events import Back, Left
 from sixes_tui.table.moves import Complains
+from sixes_tui.table.saved import KEPT
 from sixes_tui.table.verify import verify
 from tests.support.cheats import cheat
 from tests.support.simulator import liars
@@ -100,7 +102,9 @@ def forged(name):
 def _journal():
     world = table(1, ONE)
     mid_round(world)
-    return b"".join([first_line("journal", 1), *map(pack, world.nodes[0].disk)])
+    ticket, *rest = world.nodes[0].disk
+    solo = encode(replace(KEPT.decode(ticket), port=0))
+    return b"".join([first_line("journal", 1), *map(pack, [solo, *rest])])
 
 
 def main():

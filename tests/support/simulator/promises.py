@@ -46,9 +46,9 @@ class Promises:
         if state is None:
             return
         content = CONTENT.decode(entry.content)
-        if isinstance(content, Ack) and content.shares and not state.game.round_over:
-            if entry.author == node.sitting.session.me:
-                self._released.setdefault((state.deal.terms, before.dropping), set()).add(entry.author)
+        ours = entry.author == node.sitting.session.me
+        if ours and isinstance(content, Ack) and content.shares and not state.game.round_over:
+            self._released.setdefault((state.deal.terms, before.dropping), set()).add(entry.author)
         if state.gone is None and after.game.round and after.game.round.gone is not None:
             self._drop_is_final(node.sitting.chain.entries[: after.length], after)
         if len(after.game.results) > len(before.game.results) and not after.carried > before.carried:

@@ -6,9 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 from unittest import mock
 
-from net.session import ledger
-from net.session.contents import Drop
-from net.session.session import Session
+from net.session.ledger import Ledger
 from sixes_tui.rules import Rules
 from sixes_tui.table.events import Back, CarriedOn, Caught, GameEnded, Left, Redealt
 from sixes_tui.table.moves import Complains
@@ -161,25 +159,17 @@ def _liar(rng):
     )
 
 
-@contextlib.contextmanager
+def _two_may_drop(state):
+    """Only while the cards can be dealt afresh, for a table of two has no escrow."""
+    pair = len(state.active) == 2 and not (state.game.round and state.game.round.deal.unlocking)
+    return (pair or len(state.active) > 2) and not state.waiting and not state.dropped
+
+
 def broken(rule):
     """Break the drop rule on purpose, to show that the simulator would notice."""
     if rule == "two-may-drop":
-        with mock.patch.object(ledger, "FEWEST_TO_DROP", 2):
-            yield
-    elif rule == "no-witnesses":
-        # The decider drops on its own time-out, and waits for nobody's ack.
-        lone = property(lambda state: (state.decider,))
-        with (
-            mock.patch.object(ledger.Ledger, "witnesses", lone),
-            mock.patch.object(
-                Session, "_drop", lambda session, state: Drop((session._timeout(state).signature,))
-            ),
-        ):
-            yield
-    else:
-        raise ValueError(rule)
+        return mock.patch.object(Ledger, "can_drop", property(_two_may_drop))
+    return mock.patch.object(Ledger, "decider", mock.ANY)
 
 
-BREAKS = {"two-may-drop": 0, "no-witnesses": 0}
-"""Each with a seed that shows it."""
+BREAKS = ("two-may-drop", "anyone-decides")

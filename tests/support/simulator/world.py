@@ -115,10 +115,10 @@ class World:
         def line(node):
             if not node.sitting:
                 return f"{node.number}: {node.failure or 'not seated'}"
-            ledger, session = node.ledger, node.sitting.session
+            ledger, stall = node.ledger, node.sitting.session.standing.stall
             return (
-                f"{node.number}: table {ledger.table[:2].hex()} length {ledger.length} active {ledger.active} "
-                f"due {ledger.due} {session.standing.stall and session.standing.stall.why} ended {node.ended}"
+                f"{node.number}: table {ledger.table[:2].hex()} length {ledger.length} "
+                f"active {ledger.active} due {ledger.due} {stall and stall.why} ended {node.ended}"
             )
 
         return "\n".join(map(line, self.nodes))
