@@ -61,6 +61,6 @@ def _read_first_line(file: BinaryIO, kind: str, version: int) -> None:
     if expected.startswith(line):
         raise CutShort
     name, _, number = line.removesuffix(b"\n").rpartition(b" ")
-    if name == f"sixes {kind}".encode() and number.isdigit():
+    if name == f"sixes {kind}".encode() and number.isdigit() and int(number) != version:
         raise BadFile(f"a {kind} of format {int(number)}; this version of Sixes reads format {version}")
     raise BadFile(f"not a Sixes {kind}")

@@ -47,7 +47,7 @@ class Journal:
             except Damaged:
                 # After a power cut some file systems show the unwritten end of a file as zeros.
                 file.seek(-1, os.SEEK_CUR)
-                if any(file.read()):
+                if any(chunk.strip(b"\0") for chunk in iter(lambda: file.read(1 << 16), b"")):
                     raise
         if not frames:
             raise BadFile("the journal is empty")

@@ -3,6 +3,7 @@ it has one, and nothing is decoded that does not match it in type, size and cano
 
 import dataclasses
 import functools
+import itertools
 import types
 import typing
 from collections.abc import Callable
@@ -12,6 +13,8 @@ import msgpack
 
 MAX_ITEMS = 256
 """The longest list. msgpack allocates a list before it reads the items, so this also bounds memory."""
+MAX_LISTS = 512
+"""In one value. A full batch of entries has under 70."""
 
 T = TypeVar("T")
 _Reader = Callable[[Any], Any]
@@ -46,8 +49,17 @@ class Schema(Generic[T]):
         self._read = _reader(shape)
 
     def decode(self, data: bytes) -> T:
+        lists = itertools.count(1)
+
+        def counted(items: list[Any]) -> list[Any]:
+            if next(lists) > MAX_LISTS:
+                raise ValueError("too many lists")
+            return items
+
         try:
-            plain = msgpack.unpackb(data, max_array_len=MAX_ITEMS, max_map_len=0, max_ext_len=0)
+            plain = msgpack.unpackb(
+                data, list_hook=counted, max_array_len=MAX_ITEMS, max_map_len=0, max_ext_len=0
+            )
         except (ValueError, msgpack.UnpackException) as error:
             raise Malformed("not msgpack within the limits") from error
         value: T = self._read(plain)

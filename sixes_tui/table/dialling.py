@@ -29,7 +29,8 @@ def _may_dial(address: str, loopback: bool) -> bool:
         host, port = split_address(address)
     except BadAddress:
         return False
-    ip = as_ip(host)
+    # An IPv6 zone is free text, which ZeroMQ would read as more of an address.
+    ip = None if "%" in host else as_ip(host)
     if ip is None or ip.is_multicast or ip.is_unspecified or ip.is_link_local or not 0 < port < 2**16:
         return False
     return ip.is_loopback == loopback and address == join_address(str(ip), port)

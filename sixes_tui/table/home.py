@@ -34,7 +34,7 @@ _UNREADABLE = (OSError, BadFile, CutShort, Malformed, Refused)
 class Summary:
     """What `sixes history` shows, so that it need not verify every record."""
 
-    ended: Annotated[int, Within(0, 2**35)]
+    ended: Annotated[int, Within(0, 2**34)]
     you: Count
     charter: Charter
     chips: tuple[int, ...]
@@ -42,7 +42,7 @@ class Summary:
     round_winners: bytes
 
     def __post_init__(self) -> None:
-        seats = {self.you, *self.winners, *self.round_winners} - {_NO_WINNER}
+        seats = {self.you, *self.winners, *set(self.round_winners) - {_NO_WINNER}}
         if len(self.chips) != self.charter.rules.players or not seats <= set(range(len(self.chips))):
             raise ValueError("the seats do not match the rules")
 

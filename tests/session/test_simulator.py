@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.simulator.schedules import BREAKS, broken, simulate
+from tests.support.simulator.schedules import broken, simulate
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -18,7 +18,10 @@ def test_a_seed_replays_byte_for_byte():
     assert simulate(1).trace == simulate(1).trace != simulate(2).trace
 
 
-@pytest.mark.parametrize("rule", BREAKS)
-def test_breaking_the_drop_rule_is_noticed(rule):
-    with broken(rule), pytest.raises(AssertionError, match="settled in two ways"):
-        simulate(BREAKS[rule])
+@pytest.mark.parametrize(
+    ("rule", "seed", "failure"),
+    [("two-may-drop", 18, "settled in two ways"), ("anyone-decides", 4, "stalled")],
+)
+def test_breaking_the_drop_rule_is_noticed(rule, seed, failure):
+    with broken(rule), pytest.raises(AssertionError, match=failure):
+        simulate(seed)
