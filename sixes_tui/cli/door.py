@@ -11,7 +11,7 @@ from sixes_tui.cli.context import Context, home_path
 from sixes_tui.table.api import Client, Player, Update
 from sixes_tui.table.failures import Failure
 from sixes_tui.table.intents import Intent, ShowDoor
-from sixes_tui.table.views import Door, LobbyView, Stage, TableView
+from sixes_tui.table.views import Door, LobbyView, Stage, TableView, View
 from sixes_tui.ui.language import _
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ class Doorway:
     """Owns the door, which outlives the host's own seat."""
 
     def __init__(self, port: int, context: Context) -> None:
-        self.game_over = False
+        self._game_over = False
         self.shown: Door | None = None
         self._port = port
         self._context = context
@@ -37,7 +37,7 @@ class Doorway:
 
     def __exit__(self, interruption: object, *_details: object) -> None:
         try:
-            if self._door and self._door.guests and self.game_over and interruption is None:
+            if self._door and self._door.guests and self._game_over and interruption is None:
                 self._context.warn(
                     _("Waiting a little for the SSH guests to leave. Ctrl+C closes the door now.")
                 )
@@ -51,54 +51,65 @@ class Doorway:
                     self._door.close()
 
     def beside(self, client: Client, player: Player) -> Client:
-        """`client`, with the door opened as soon as its table has an address."""
-        import sixes_tui.ssh.door  # noqa: F401  Slow to load, so not left to the client's thread.
-
-        return _Hosting(client, player, self)
-
-    def open(self, address: str, player: Player) -> Door:
+        """`client`, with the door opened in time for its very first view."""
+        # These are slow to load, so only --ssh loads them, and not on the client's thread.
         from sixes_tui.ssh.door import DoorError, SshDoor
         from sixes_tui.ui.words.troubles import DoorFailure
 
-        host, _colon, port = address.rpartition(":")
-        table = address if player.bind else f"127.0.0.1:{port}"
-        with self._lock:
-            if self._door:
-                self._door.close()
-            try:
+        def open_door(address: str) -> Door:
+            host, _colon, port = address.rpartition(":")
+            with self._lock:
+                if self._door:  # The screens open the table anew when the person tries again.
+                    self._door.close()
                 self._door = SshDoor(
                     bind=player.bind,
                     port=self._port,
-                    table=table,
+                    table=address if player.bind else f"127.0.0.1:{port}",
                     password=player.password,
                     folder=home_path() / "ssh",
                 )
-            except DoorError as error:
-                self._door = None
-                raise DoorFailure(str(error)) from error
-            self.shown = Door(f"{host}:{self._door.port}", self._door.fingerprint)
-            return self.shown
+            return Door(f"{host}:{self._door.port}", self._door.fingerprint)
+
+        def with_door(view: View) -> View:
+            if not isinstance(view, LobbyView | TableView):
+                return view
+            if self.shown is None and view.addresses:
+                try:
+                    self.shown = open_door(view.addresses[0])
+                except DoorError as error:
+                    return DoorFailure(str(error))
+                client.send(ShowDoor(self.shown))
+            self._game_over = isinstance(view, TableView) and view.stage is Stage.OVER
+            return replace(view, door=self.shown) if isinstance(view, LobbyView) else view
+
+        self.shown = None
+        return _Relayed(client, with_door)
 
 
-class _Hosting:
-    """A client whose very first lobby shows the door."""
+def as_guest(client: Client) -> Client:
+    """`client`, with its failure worded for someone who came in by the door."""
+    from sixes_tui.ui.words.troubles import GuestFailure
 
-    def __init__(self, client: Client, player: Player, doorway: Doorway) -> None:
+    def reword(view: View) -> View:
+        return GuestFailure(view.trouble, view.detail) if isinstance(view, Failure) else view
+
+    return _Relayed(client, reword)
+
+
+class _Relayed:
+    """A client whose views pass through `change`. As with any client, a failure is the last view."""
+
+    def __init__(self, client: Client, change: Callable[[View], View]) -> None:
         self._client = client
-        self._player = player
-        self._doorway = doorway
-        self._door: Door | None = None
+        self._change = change
         self._failed = False
 
     def start(self, listener: Callable[[Update], None]) -> None:
         def relay(update: Update) -> None:
-            if self._failed:
-                return
-            try:
-                update = self._with_door(update)
-            except Failure as failure:
-                self._failed, update = True, Update(failure)
-            listener(update)
+            if not self._failed:
+                view = self._change(update.view)
+                self._failed = isinstance(view, Failure)
+                listener(Update(view, update.events))
 
         self._client.start(relay)
 
@@ -107,13 +118,3 @@ class _Hosting:
 
     def close(self, *, leaving: bool = True) -> None:
         self._client.close(leaving=leaving)
-
-    def _with_door(self, update: Update) -> Update:
-        view = update.view
-        if not isinstance(view, LobbyView | TableView):
-            return update
-        if self._door is None and view.addresses:
-            self._door = self._doorway.open(view.addresses[0], self._player)
-            self._client.send(ShowDoor(self._door))
-        self._doorway.game_over = isinstance(view, TableView) and view.stage is Stage.OVER
-        return replace(update, view=replace(view, door=self._door)) if isinstance(view, LobbyView) else update

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable
 
 from sixes_tui.cli.context import Context, Mode, UsageError, launcher
-from sixes_tui.cli.door import Doorway
+from sixes_tui.cli.door import Doorway, as_guest
 from sixes_tui.cli.house import chosen_rules
 from sixes_tui.cli.player import chosen_player
 from sixes_tui.table.api import Client, Player
@@ -66,7 +66,7 @@ def resume(args: argparse.Namespace, context: Context) -> int:
 
 
 def guest(args: argparse.Namespace, context: Context) -> int:
-    return _sit(args, context, lambda player: launcher().join(player, args.address))
+    return _sit(args, context, lambda player: as_guest(launcher().join(player, args.address)))
 
 
 def _sit_by_door(args: argparse.Namespace, context: Context, open_table: Callable[[Player], Client]) -> int:

@@ -94,7 +94,11 @@ class PosixDriver(LinuxDriver):
                 self._cut_off()
                 return
             text = decoder.decode(data, final=not data)
-            for message in [*(parser.feed(text) if text else ()), *parser.tick()]:
+            try:
+                messages = [*(parser.feed(text) if text else ()), *parser.tick()]
+            except (ValueError, OverflowError):  # Line noise, such as a key whose code is no character.
+                parser, messages = XTermParser(), []
+            for message in messages:
                 self.process_message(message)
 
     def _read(self) -> bytes | None:

@@ -1,15 +1,21 @@
 """Flags and exit codes. No table is opened here."""
 
 import json
+import re
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
 from sixes_tui import __version__
 from sixes_tui.cli import main
+from sixes_tui.cli.parser import build_parser
 from sixes_tui.ui.language import set_language
+from sixes_tui.ui.settings import Settings, SettingsFile
 from tests.support.piped import run
+
+MANUAL = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")
 
 
 @pytest.fixture(autouse=True)
@@ -95,6 +101,19 @@ def test_ssh_is_refused_on_a_system_without_pseudo_terminals(monkeypatch, capsys
     with pytest.raises(SystemExit) as exit:
         main(["host", "--ssh", "0"])
     assert exit.value.code == 2 and "Linux or macOS" in capsys.readouterr().err
+
+
+def test_the_manual_names_every_command_and_flag():
+    commands = build_parser()._subparsers._group_actions[0].choices
+    flags = {flag for command in commands.values() for flag in command._option_string_actions} - {"-h"}
+    named = set(re.findall(r"`(sixes \w+|--[\w-]+)", MANUAL))
+    assert {*flags, *(f"sixes {command}" for command in commands)} == named
+
+
+def test_the_manual_gives_the_default_settings(tmp_path):
+    (tmp_path / "settings.toml").write_text(MANUAL.split("```toml")[1].split("```")[0])
+    file = SettingsFile(tmp_path / "settings.toml")
+    assert (file.current, file.warnings) == (Settings(), ())
 
 
 def test_the_version_is_shown(capsys):

@@ -199,9 +199,8 @@ class Terminal:
 
 def play_round(terminal):
     """At the full-screen table, in English, play each turn's first choice until the round is won."""
-    over = re.compile(r"wins? round \d")
-    while not over.search(
-        text := terminal.wait_for(lambda text: ("Your turn" in text or over.search(text)) and text)
-    ):
+    deadline = time.monotonic() + 2 * PATIENCE
+    while not terminal.wait_for(re.compile(r"(?s)\A(.*wins? round \d)|Your turn"))[1]:
+        assert time.monotonic() < deadline, f"the round never ended. The screen:\n{terminal.text}"
         terminal.send("1")
-        terminal.wait_for(lambda now, before=text: now != before)
+        time.sleep(0.1)

@@ -61,11 +61,10 @@ def test_the_lobby_chat_and_a_pause():
             guest.line("Tu mano:")
         while "Your turn" in host.line("Your turn", "Type carry on"):
             host.send("1")
-        host.send("carry on")
+        host.send("1", "carry on")
         host.line("Ben forfeits")
-        while "Your turn" in host.line("Your turn", "Type rematch"):
-            host.send("1")
-        host.send("quit")
+        host.send(*["1"] * 14, "quit")
+        host.line("Type rematch")
         assert host.finish() == 0 and not any("unheard" in line for line in host.seen)
 
 

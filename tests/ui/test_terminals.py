@@ -65,6 +65,8 @@ def test_a_round_survives_a_resize_to_40x12_and_back():
 def test_a_signal_restores_the_terminal_and_keeps_the_game(number):
     with Terminal(SOLO) as terminal:
         terminal.wait_for("Your turn")
+        terminal.send(b"\x1b[99999999999u")  # No key has that code, and it must do no harm.
+        terminal.wait_for(lambda text: "Theme" in text or terminal.send("o"))
         assert not terminal.restored
         terminal.process.send_signal(number)
         assert terminal.wait_exit() == 1 and terminal.restored

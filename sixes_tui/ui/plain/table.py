@@ -58,11 +58,20 @@ class _PlainTable:
             self._update(item)
         elif item.line is not None:
             self.waiting.append(item.line)
-        while self.exit_code is None and self.waiting and self._due(self.waiting[0]):
-            self._obey(self.waiting.popleft())
+        while self.exit_code is None and (line := self._next_due()) is not None:
+            self.waiting.remove(line)
+            self._obey(line)
             self._console.used()
         if self.exit_code is None and self._console.ended and not self.waiting:
             self._input_ended()
+
+    def _next_due(self) -> str | None:
+        if self.waiting and self._due(self.waiting[0]):
+            return self.waiting[0]
+        if isinstance(self._view, TableView) and self._view.pause:  # A card must not block the way out.
+            ways_out = ("carry on", "rejoin", "quit")
+            return next((line for line in self.waiting if read_command(line)[0] in ways_out), None)
+        return None
 
     def _due(self, line: str) -> bool:
         """A person is answered at once. A pipe's lines wait until the table wants something."""

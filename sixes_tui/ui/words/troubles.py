@@ -95,11 +95,19 @@ class DoorFailure(Failure):
         super().__init__(Trouble.CANNOT_BIND, detail)
 
 
+class GuestFailure(Failure):
+    """An SSH guest's failure. The usual advice names commands and flags, and a guest has neither."""
+
+
 def failure_text(failure: Failure) -> tuple[str, str]:
     """What went wrong, and the advice."""
     what, advice = _TROUBLES[failure.trouble]
     if isinstance(failure, DoorFailure):
         what, advice = N_("--ssh failed: {detail}."), N_("Mend that, or host without --ssh.")
+    if isinstance(failure, GuestFailure):
+        advice = N_(
+            "Ask the host. If you had a seat, connect again with the same SSH key and name, or your seat code."
+        )
     if failure.trouble is Trouble.NOTHING_TO_RESUME and not failure.detail:
         what = N_("There is no unfinished game.")
     return _(what).format(detail=clean(failure.detail, MAX_DETAIL).rstrip(".")), _(advice)
