@@ -165,13 +165,14 @@ class Deal:
 
     # Audit
 
-    def check_seed(self, seat: int, seed: bytes) -> bytes:
+    def check_seed(self, seat: int, seed: bytes, *, own: bool = False) -> bytes:
         """Refuse unless the seed gives the seat's hash, key and shuffle. Returns the key."""
         k = self._open(seat, seed)
         turn = self.terms.order.index(seat)
         if turn + 1 >= len(self._decks):
             raise Refused("that seat has not shuffled")
-        if shuffled(k, permutation(self.terms, seat, seed), self._decks[turn]) != self._decks[turn + 1]:
+        X, Y = self._decks[turn : turn + 2]
+        if not own and shuffled(k, permutation(self.terms, seat, seed), X) != Y:
             raise Refused("the seed does not give the shuffle that was made")
         return group.write_scalar(k)
 

@@ -121,7 +121,7 @@ class Round:
                 deal.check_denial(seat, self.playable, move.denial, own=own)
                 return self._turn(seat, None)
             case Reveals() if self.stage is Stage.REVEALING:
-                key = deal.check_seed(seat, move.seed)
+                key = deal.check_seed(seat, move.seed, own=own)
                 return replace(self, keys={**self.keys, seat: key}, seeds={**self.seeds, seat: move.seed})
         raise Refused(f"no {move.TAG} move belongs here")
 
