@@ -106,7 +106,7 @@ def failure_text(failure: Failure) -> tuple[str, str]:
         what, advice = N_("--ssh failed: {detail}."), N_("Mend that, or host without --ssh.")
     if isinstance(failure, GuestFailure):
         advice = N_(
-            "Ask the host. If you had a seat, connect again with the same SSH key and name, or your seat code."
+            "Ask the host. If you had a seat, reconnect with the same SSH key and name, or your seat code."
         )
     if failure.trouble is Trouble.NOTHING_TO_RESUME and not failure.detail:
         what = N_("There is no unfinished game.")
