@@ -40,12 +40,16 @@ class Charter:
     def found(self, members: tuple[Member, ...]) -> Found:
         return Found(members, self.options.grace, encode(self))
 
-    def seat_of(self, peer: int) -> int:
+    @cached_property
+    def _seats(self) -> tuple[int, ...]:
         """People sit in playing order from seat 0, so the pen and the turn go round the same way."""
-        return self.rules.seats_from(0)[peer]
+        return self.rules.seats_from(0)
+
+    def seat_of(self, peer: int) -> int:
+        return self._seats[peer]
 
     def owner_of(self, seat: int) -> int | None:
-        peer = self.rules.seats_from(0).index(seat)
+        peer = self._seats.index(seat)
         return peer if peer < len(self.people) else None
 
     @cached_property
@@ -55,13 +59,13 @@ class Charter:
         names: list[str] = []
         for wanted in (*self.people, *(f"Bot {number}" for number in bots)):
             names.append(distinct_name(wanted, names))
-        return tuple(name for _, name in sorted(zip(self.rules.seats_from(0), names, strict=True)))
+        return tuple(name for _, name in sorted(zip(self._seats, names, strict=True)))
 
     def runners(self, active: tuple[int, ...]) -> tuple[int, ...]:
         """By seat, the peer that holds its hand. Bots go round the active peers, so nobody picks them."""
         runners = [0] * self.rules.players
         bots = 0
-        for peer, seat in enumerate(self.rules.seats_from(0)):
+        for peer, seat in enumerate(self._seats):
             runners[seat] = peer if peer in active else active[bots % len(active)]
             bots += peer not in active
         return tuple(runners)
