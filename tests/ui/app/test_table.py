@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 
 import pytest
+from textual.events import AppBlur, AppFocus
 
 from sixes_tui.rules import Rules
 from sixes_tui.table import events, intents
@@ -265,3 +266,25 @@ def test_the_chart_keeps_the_first_and_last_rounds_of_any_game(rounds):
     shown = sample(rounds, 30)
     assert (shown[0], shown[-1]) == (0, rounds)
     assert shown == sorted(set(shown)) and len(shown) == min(rounds + 1, 30)
+
+
+@run_async
+async def test_the_keys_follow_the_game_while_the_help_or_another_window_is_in_front():
+    async with table(lobby(STORY, you=1)) as (person, client):
+        await person.press("?")
+        await person.tell(*STORY.first_result())
+        await person.press("escape", "enter")
+        person.app.post_message(AppBlur())
+        await person.tell(TURN)
+        person.app.post_message(AppFocus())
+        await person.press("2")
+        assert client.intents == [intents.Ready(), intents.Play(TURN.legal[1])]
+
+
+@run_async
+async def test_a_watcher_has_no_hand_but_can_chat_and_leave():
+    async with table(replace(WAITING, you=None, hand=())) as (person, client):
+        assert "watching" in person.lines[0] and "enter play" not in person.text
+        await person.press("1", "enter", "h", "z", "t", "a", "enter", "q")
+        assert client.intents == [intents.Say("Hello!"), intents.Say("a")]
+        assert "Leave the table?" in person.text

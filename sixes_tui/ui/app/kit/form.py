@@ -182,7 +182,8 @@ class Form(Picture, can_focus=True):
 
     def on_key(self, event: events.Key) -> None:
         rows = self.rows()
-        if not _live(rows):
+        # Keys typed in a burst can still arrive after the first of them has opened another screen.
+        if not _live(rows) or not self.screen.is_active:
             return
         row, key, char = rows[self.cursor], event.key, event.character or ""
         self.problem = ""

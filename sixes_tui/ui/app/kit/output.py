@@ -20,8 +20,8 @@ from sixes_tui.ui.look import to_ascii
 _SYMBOLS = range(0x2010, 0x25FC + 1)
 """Arrows, box lines, blocks and shapes."""
 _UNSEEN_ON_A_SPACE = {"", "1"}
-_DRAWN = str.maketrans("╭╮╰╯●", "..''$")
-"""Round corners tell one card from the next, and a chip is money."""
+_DRAWN = str.maketrans("╭╮╰╯●▮", "..''$#")
+"""Round corners tell one card from the next, a chip is money, and a bar would read as a 1."""
 
 
 class AsciiOnly(LineFilter):

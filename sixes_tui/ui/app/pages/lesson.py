@@ -144,6 +144,8 @@ class Lesson(Page):
         self.redraw()
 
     def action_go_on(self) -> None:
+        if not self.is_active:
+            return
         if self.game.round_over:
             self.app.switch_screen(TableScreen(against_bots(self.shell, Rules())))
         elif self.hand.legal:

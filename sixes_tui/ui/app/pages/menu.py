@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from textual.app import ComposeResult
+from textual.binding import Binding
 from textual.containers import Vertical
 from textual.geometry import Region
 
@@ -38,6 +39,9 @@ class Banner(Picture):
 class MenuPage(Page):
     VERTICAL_BREAKPOINTS = [(0, "-tiny"), (18, "-mid"), (34, "-tall")]  # noqa: RUF012
 
+    # One Esc too many, on the way back from another screen, should not end the app.
+    BINDINGS = [Binding("escape", "stay")]  # noqa: RUF012
+
     def __init__(self) -> None:
         super().__init__()
         self._saved: list[SavedGame] = []
@@ -54,6 +58,9 @@ class MenuPage(Page):
             Key("question_mark", _("rules")),
             Key("q", _("quit")),
         ]
+
+    def action_stay(self) -> None:
+        pass
 
     def on_screen_resume(self) -> None:
         self.call_after_refresh(self.look_for_games)

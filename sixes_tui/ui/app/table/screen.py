@@ -126,8 +126,10 @@ class TableScreen(Page):
     def _show(self, happened: Sequence[events.Event] = ()) -> None:
         sitting, view = self.sitting, self.sitting.table
         if view is not None:
-            moving = () if sitting.overtaken else happened
-            self.felt.show(sitting.ending or view, () if sitting.ending else set(sitting.passed), moving)
+            if sitting.ending and sitting.phase is Phase.RESULT:
+                self.felt.show(sitting.ending, (), () if sitting.overtaken else happened)
+            else:
+                self.felt.show(view, set(sitting.passed), happened)
             self.hand.show(view)
             self.set_class(view.you is None, "-watching")
         if sitting.phase is not self._phase:
@@ -158,7 +160,7 @@ class TableScreen(Page):
         return self.sitting.has_company
 
     def heading(self) -> str:
-        view = self.sitting.ending or self.sitting.view
+        view = self.sitting.ending if self.sitting.phase is Phase.RESULT else self.sitting.view
         if not isinstance(view, LobbyView | TableView):
             return ""
         if isinstance(view, LobbyView):

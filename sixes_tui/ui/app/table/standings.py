@@ -55,7 +55,7 @@ class Standings(Panel, can_focus=True):
         for line in title:
             canvas.centre(y, line)
             y += 1
-        across = min(canvas.width - 4, 84)
+        across = min(canvas.width - 4, max(56, 28 + 6 * len(view.results)), 96)
         area = Region((canvas.width - across) // 2, y + air, across, each * len(names) + 2)
         if spare < len(names):
             self._draw_ranking(canvas, view, area.translate((0, -1)), 1)
@@ -94,7 +94,7 @@ class Standings(Panel, can_focus=True):
         parts, rows = len(blocks) - 1, max(each - 1, 1) if each > 2 else each
         # A bar stops short of the row above, or the seats would run together.
         tallest = rows * parts - (parts // 4 if rows == each else 0)
-        labelled = left - 1
+        labelled, digits = left - 1, max(len(str(value)) for chips in history for value in chips)
         for at, number in enumerate(shown):
             x = left + at * step
             for place, seat in enumerate(_ranking(game), 1):
@@ -105,7 +105,7 @@ class Standings(Panel, can_focus=True):
                     role = "chip" if winners[number] == seat else "back"
                     canvas.put(x, area.y + place * each - row, block * max(step - 1, 1), role)
                 figure, above = str(history[number][seat]), -(-height // parts)
-                if len(figure) < step and (rows < each or self.shell.look.ascii):
+                if digits < step and (rows < each or self.shell.look.ascii):
                     y = area.y + place * each - (above if rows < each else 0)
                     canvas.put(x, y, figure.center(step - 1), "muted")
             label = str(view.results[number - 1].round if number else 0)
