@@ -1,10 +1,11 @@
 """What the fuzzers and the refusal benchmark have found, each cut down to its cause."""
 
 import tracemalloc
+from dataclasses import replace
 
 import pytest
 
-from net.log.frames import MAX_FRAME, Damaged, first_line, pack
+from net.log.frames import MAX_FRAME, BadFile, Damaged, first_line, pack
 from net.log.journal import Journal
 from net.log.record import read_record
 from net.log.wire import Malformed, encode
@@ -12,6 +13,7 @@ from sixes_tui.rules import Rules
 from sixes_tui.table.charter import Charter
 from sixes_tui.table.dialling import to_dial
 from sixes_tui.table.home import Home
+from sixes_tui.table.saved import restore
 from sixes_tui.table.views import Options
 from tests.support.simulator.repeatable import cheap_arithmetic
 from tests.support.simulator.world import World
@@ -61,3 +63,12 @@ def test_a_frame_of_countless_empty_lists_is_refused_before_they_are_all_made(tm
     path.write_bytes(first_line("record", 1) + pack(encode([[[[]] * 256] * 256] * 4)))
     with path.open("rb") as file:
         assert allocated(Malformed, lambda: next(read_record(file))) < 2 * MAX_FRAME
+
+
+@pytest.mark.parametrize("field", ["secret", "nonce"])
+def test_a_journal_whose_ticket_is_not_its_seats_is_refused(field):
+    with cheap_arithmetic():
+        frames = World(1).nodes[0].disk
+        ticket, _ = restore(frames)
+        with pytest.raises(BadFile):
+            restore([encode(replace(ticket, **{field: bytes(32)})), *frames[1:]])
