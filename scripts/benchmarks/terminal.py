@@ -4,12 +4,13 @@ The real program runs in a pseudo-terminal with TERM=xterm-256color and SSH_CONN
 motion off. Its output is counted at the terminal, before any compression.
 
 Idle: ten seconds of output and of CPU time (all threads, from /proc) at the menu, in a lobby with the chat
-field open, at a solo table, and at a table of five processes that waits for another player.
+field open, at a solo table, and at a table of five processes: once as it waits for another player, and once
+on your own turn, with the clock running. The clock's last ten seconds, which it counts down, are not idle.
 
 Moves: at that table the other four are JSON programs, told to play one at a time, and a forced pass waits a
 second. The cost of a play or a pass is all the output until the screen has been quiet for 0.4 s. The target
-is for the dearest move of one round at 80x24. Two figures are shown beside it and not judged: the round's
-last move, which brings up the result, and the same round with the larger cards of 140x45.
+is for the dearest move of one round, at 80x24 and at 140x45. That includes the round's last move, with the
+result that it brings up.
 """
 
 import os
@@ -52,20 +53,20 @@ def run() -> bool:
         with Terminal(sixes("play", "--pace", 0), env=env) as terminal:
             terminal.wait_for("Your turn")
             met.append(_idle("a solo table", terminal))
+        waits = {False: "a table of five", True: "a table of five, on your turn"}
         for size in SIZES:
             with _table(env, size) as (terminal, guests):
                 costs = []
                 for cost in _moves(terminal, guests):
                     costs.append(cost)
-                    if size == SIZES[0] and len(met) == 3 and _to_move(terminal, guests) in guests:
-                        met.append(_idle("a table of five", terminal))
-            *moves, last = costs
-            target = f"target: at most {MOST_BYTES}" if size == SIZES[0] else "no target"
+                    mover = _to_move(terminal, guests)
+                    if mover and (where := waits.pop(mover is terminal, None)):
+                        met.append(_idle(where, terminal))
             print(
-                f"a move at {size[0]}x{size[1]}: median {statistics.median(moves):.0f} bytes, most "
-                f"{max(moves)} ({target}), over {len(moves)}; the last, with the round's result: {last}"
+                f"a move at {size[0]}x{size[1]}: median {statistics.median(costs):.0f} bytes, most "
+                f"{max(costs)} (target: at most {MOST_BYTES}), over {len(costs)}; the last cost {costs[-1]}"
             )
-            met.append(size != SIZES[0] or max(moves) <= MOST_BYTES)
+            met.append(max(costs) <= MOST_BYTES)
     return all(met)
 
 

@@ -131,6 +131,8 @@ async def test_a_missing_player_is_named_with_the_time_left_and_so_is_the_turn_c
     async with table(replace(WAITING, seats=(TURN.seats[0], lost, *TURN.seats[2:]))) as (person, _client):
         assert "Lost touch with Ben" in person.text and "away" in person.text
         assert any(f"<{seconds} s" in person.text for seconds in range(2910, 3001, 15))
+        await person.tell(replace(TURN, turn_ends=time.monotonic() + 3000))
+        assert "clock: 45 s" in person.text
         await person.tell(replace(TURN, turn_ends=time.monotonic() + 1.2))
         await person.until(" 0 s")
 

@@ -79,6 +79,13 @@ class Canvas:
         """The last one drawn lies on top."""
         return next((spot for spot in reversed(self._spots) if spot.region.contains(x, y)), None)
 
+    def rows_unlike(self, other: "Canvas") -> list[int]:
+        return [
+            y
+            for y in range(self.height)
+            if self._cells[y] != other._cells[y] or self._roles[y] != other._roles[y]
+        ]
+
     def strip(self, y: int, palette: Palette, ground: str) -> Strip:
         segments, x = [], 0
         for role, run in groupby(self._roles[y]):

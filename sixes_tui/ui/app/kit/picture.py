@@ -12,6 +12,7 @@ from textual.widget import Widget
 from sixes_tui.ui.app.kit.canvas import Canvas
 from sixes_tui.ui.app.kit.shell import Shell
 from sixes_tui.ui.app.kit.text import Line, width
+from sixes_tui.ui.app.kit.themes import Palette
 from sixes_tui.ui.language import _
 
 
@@ -22,6 +23,8 @@ class Picture(Widget):
         super().__init__(id=id)
         self.auto_links = False
         self._canvas: Canvas | None = None
+        self._stale = False
+        self._palette: Palette | None = None
 
     @property
     def shell(self) -> Shell:
@@ -31,13 +34,30 @@ class Picture(Widget):
         raise NotImplementedError
 
     def redraw(self) -> None:
-        self._canvas = None
-        self.refresh()
+        """Draw again once the messages at hand are dealt with."""
+        if self._canvas is None:
+            return
+        if self.display and self._palette is self.shell.palette:
+            self._stale = True
+            self.check_idle()
+        else:
+            self._canvas = None
+            self.refresh()
+
+    def on_idle(self) -> None:
+        """Repaint only the rows that differ: most updates change a few, and many change none."""
+        stale, self._stale = self._stale, False
+        if stale and (old := self._canvas):
+            self._canvas = None
+            if (old.width, old.height) != self.size:
+                self.refresh()
+            elif rows := self.canvas.rows_unlike(old):
+                self.refresh(*(Region(0, y, old.width, 1) for y in rows))
 
     @property
     def canvas(self) -> Canvas:
         if self._canvas is None or (self._canvas.width, self._canvas.height) != self.size:
-            self._canvas = Canvas(*self.size)
+            self._canvas, self._palette = Canvas(*self.size), self.shell.palette
             self.draw(self._canvas)
         return self._canvas
 

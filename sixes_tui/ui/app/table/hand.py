@@ -1,7 +1,7 @@
 """Your cards. Those that fit stand up and have a number; the chosen one has a double frame.
 
 With motion off, the cards also keep their places as the hand empties, and their shade from one turn to the
-next. That leaves little to repaint over a slow link.
+next, and large ones stay level. That leaves little to repaint over a slow link.
 """
 
 from collections.abc import Collection
@@ -116,7 +116,7 @@ class Hand(Picture, can_focus=True):
         covered = len(self._places) - 1
         step = min(across + 1, (canvas.width - 2 - across) // max(covered, 1))
         left = (canvas.width - across - covered * step) // 2
-        lift = int(canvas.height >= down + 2)
+        lift = int(canvas.height >= down + 2 and (self.shell.motion or down <= 5))
         top = (canvas.height - down - 1 - lift) // 2
         for card in self.cards:
             x = left + self._places.index(card) * step

@@ -78,7 +78,8 @@ class TableScreen(Page):
 
     def on_mount(self) -> None:
         self._show()
-        self.connection.open(self.shell.player)
+        # Loading the engine would compete with the first paint.
+        self.call_after_refresh(self.connection.open, self.shell.player)
 
     def _take(self, update: Update) -> None:
         before = self.sitting.view

@@ -61,6 +61,9 @@ class Status(Panel):
             return "", ""
         left = deadline - monotonic()
         text, soon = countdown(left)
+        if view.legal and left > LAST_SECONDS:
+            # While you think, nothing at all is sent to the terminal.
+            text, soon = _("clock: {n} s").format(n=view.options.turn_clock), left - LAST_SECONDS
         if soon is not None:
             self._tick = self.set_timer(soon + 0.02, self.redraw)
         return text, "bad strong" if left <= LAST_SECONDS else "muted"

@@ -28,21 +28,34 @@ class Talk(Panel):
         super().__init__(sitting)
         self.back = 0
         """How many lines it is scrolled back."""
+        self._top: Told | None = None
 
     def draw(self, canvas: Canvas) -> None:
         top, bottom = self._draw_code(canvas), self._draw_phrases(canvas)
         room = max(bottom - top, 0)
         lines: list[Line] = []
-        for block in self._newest_first(canvas.width - 2):
+        starts: list[tuple[int, Told | None]] = []
+        for told, block in self._newest_first(canvas.width - 2):
             lines[:0] = block
-            if len(lines) >= room + self.back:
+            starts.append((len(lines), told))
+            if len(lines) > room + self.back:
                 break
         self.back = max(0, min(self.back, len(lines) - room))
         end = len(lines) - self.back
+        if not self.shell.motion and not self.back and len(lines) > room:
+            room = self._page(starts, room)
         for y, line in enumerate(lines[max(end - room, 0) : end], top):
             canvas.line(1, y, line)
         if self.back:
             canvas.put(canvas.width - 1, bottom - 1, "↓", "accent")
+
+    def _page(self, starts: list[tuple[int, Told | None]], room: int) -> int:
+        """How many lines to show. Without motion a full column jumps by half, since scrolling it by one
+        line would repaint all of it at each move."""
+        kept = next((lines for lines, told in starts if told is self._top and lines <= room), None)
+        if kept is None:
+            kept, self._top = next(start for start in starts if start[0] >= room // 2)
+        return min(kept, room)
 
     def _draw_code(self, canvas: Canvas) -> int:
         """The table code stays in sight until the first turns are over. Returns the rows used."""
@@ -74,14 +87,14 @@ class Talk(Panel):
             canvas.spot(Region(0, y, canvas.width, 1), partial(self.post_message, Wish(Say(_(phrase)))))
         return top
 
-    def _newest_first(self, room: int) -> Iterator[list[Line]]:
+    def _newest_first(self, room: int) -> Iterator[tuple[Told | None, list[Line]]]:
         for told in reversed(self.sitting.story):
             if not isinstance(told.event, events.Said) or self.sitting.hears(told.event):
-                yield wrap(self._line(told, room), room, hang=1)
+                yield told, wrap(self._line(told, room), room, hang=1)
         if self.shell.guest and self.sitting.table:
-            yield wrap(guest_notice(), room, "bad")
+            yield None, wrap(guest_notice(), room, "bad")
         if not self.sitting.story and self.sitting.phase is Phase.LOBBY:
-            yield [[], *wrap(_("Press t to chat."), room, "muted")]
+            yield None, [[], *wrap(_("Press t to chat."), room, "muted")]
 
     def _line(self, told: Told, room: int) -> Line:
         faces, event = Faces.of(self.shell), told.event
