@@ -96,7 +96,7 @@ def test_a_whole_table_resumes_on_another_day():
 def test_a_resumed_seat_hears_the_round_so_far():
     world = table(2, RULES)
     node = world.nodes[1]
-    world.run(lambda: node.all(RoundEnded) and len(node.ledger.game.game.played) > 5)
+    world.run(lambda: len(node.all(Dealt)) == 2 and len(node.ledger.game.game.played) > 5)
     node.synced, before = len(node.disk), node.events
     world.kill(node)
     node.events = []
