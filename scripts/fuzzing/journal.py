@@ -74,9 +74,7 @@ def _reopen(home: Home, path: Path, tape: Tape) -> str:
         assert before.startswith(path.read_bytes()), "a refused journal was rewritten"
         return "refused"
     journal.close()
-    if not listed:
-        # Only a listed game can be resumed.
-        return "not listed"
+    assert listed, "a journal that opens was not listed"
     peer = Peer(ticket, (), auto=tape.pick(["easy", None]), rng=random.Random(0))
     with contextlib.suppress(Failure):
         peer.resume(saved, 0)

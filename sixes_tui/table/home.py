@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Annotated
 
 from net.crypto.errors import Refused
-from net.crypto.identity import Identity
 from net.log.files import write_whole
 from net.log.frames import BadFile, CutShort, first_line, pack, read_frames
 from net.log.journal import JOURNAL_VERSION, InUse, Journal, in_use
@@ -134,7 +133,7 @@ class Home:
             try:
                 if not in_use(path):
                     games.append(_peek(path))
-            except (*_UNREADABLE, ValueError) as error:
+            except _UNREADABLE as error:
                 log.warning("cannot list the journal %s: %s", path.name, type(error).__name__)
         return games
 
@@ -168,8 +167,8 @@ def _peek(path: Path) -> Unfinished:
     with path.open("rb") as file:
         ticket, first = read_head(read_frames(file, "journal", JOURNAL_VERSION))
     chain = Chain(first, Match.begin)
-    charter, keys = chain.ledger.game.charter, [member.key for member in chain.ledger.members]
-    you = charter.seat_of(keys.index(Identity(ticket.secret).key))
+    charter = chain.ledger.game.charter
+    you = charter.seat_of(ticket.peer_in(chain))
     saved = datetime.fromtimestamp(path.stat().st_mtime)
     return Unfinished(
         path, chain.id, ticket, SavedGame(path.stem, saved, you, charter.names, ticket.port == 0)

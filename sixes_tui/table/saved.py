@@ -4,12 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import ClassVar
 
+from net.crypto.identity import Identity
 from net.log.entries import PeerNumber, Signed
 from net.log.evidence import Logged
 from net.log.frames import BadFile
 from net.log.record import Item
 from net.log.wire import Bytes32, Count, Schema
 from net.session.chain import Chain
+from net.session.contents import Member, pledge_of
 from net.session.messages import Addresses
 from sixes_tui.table.match import Match
 
@@ -30,6 +32,14 @@ class Ticket:
     loopback: str | None = None
     """What it was bound to, if that was a loopback address."""
     password: str | None = field(default=None, repr=False)
+
+    def peer_in(self, chain: Chain[Match]) -> int:
+        """Whose seat this claims. Raises `BadFile` if it is nobody's."""
+        identity = Identity(self.secret)
+        member = Member(identity.key, identity.box_key, pledge_of(self.nonce))
+        if member not in chain.ledger.members:
+            raise BadFile("the journal's keys belong to no seat of its game")
+        return chain.ledger.members.index(member)
 
 
 @dataclass(frozen=True)
@@ -69,6 +79,7 @@ def restore(frames: list[bytes]) -> tuple[Ticket, Saved]:
     """Checks every signature and proof again. Raises `BadFile`, `Malformed` or `Refused`."""
     ticket, first = read_head(frames)
     saved = Saved(Chain(first, Match.begin))
+    ticket.peer_in(saved.chain)
     for kept in map(KEPT.decode, frames[2:]):
         match kept:
             case Ticket():
