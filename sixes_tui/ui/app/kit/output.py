@@ -100,8 +100,12 @@ class Changes(CompositorUpdate):
             left, top = update.region.offset
             strips = [(left, y, Strip.join(line)) for y, line in enumerate(update.strips, top)]
         else:
+            # A changed line comes with every widget that it crosses, changed or not.
             strips = [
-                (x, y, strip) for y, line in enumerate(update.chops) for x, strip in line.items() if strip
+                (x, y, strip)
+                for y, start, end in update.spans
+                for x, strip in update.chops[y].items()
+                if strip and x < end and start < x + strip.cell_length
             ]
         for x, y, strip in strips:
             for segment in strip:

@@ -10,6 +10,8 @@ from sixes_tui.rules import Card, Game, Rules, Suit
 from sixes_tui.ui.app.kit.canvas import Canvas
 from sixes_tui.ui.app.kit.faces import Faces
 
+_FRAME = "╭╮╰╯─│"
+
 
 @dataclass(frozen=True)
 class Columns:
@@ -41,7 +43,7 @@ class Columns:
         return (len(self.rules.ranks) - 1) * self.step + self.middle
 
     def place(self, card: Card) -> Region:
-        above = sum(rank > card.rank for rank in self.rules.ranks)
+        above = self.rules.ranks[::-1].index(card.rank)
         y = above * self.step + (self.middle - self.step) * (card.rank < self.rules.opener)
         down = self.middle if card.rank == self.rules.opener else self.step
         return Region(card.suit * (self.across + self.gap), y, self.across, down)
@@ -80,13 +82,14 @@ class Board:
         if place.height >= 3:
             self.faces.draw(canvas, card, place, tone)
         else:
-            for y in place.line_range:
+            for y in set(place.line_range) - {row}:
                 canvas.put(place.x, y, "│" + " " * (place.width - 2) + "│", role)
             edge = self.faces.edge(card, place.width, top=card.rank > self.game.rules.opener)
             if card.rank == self.game.rules.opener:
                 edge = "│" + edge[1:-1].replace("─", " ") + "│"
-            for x, char in enumerate(edge, place.x):
-                canvas.put(x, row, char, role if char in "╭╮╰╯─│" else f"{role} strong")
+            index = edge.strip(_FRAME)
+            canvas.put(place.x, row, edge, role)
+            canvas.put(place.x + len(edge) - len(edge.lstrip(_FRAME)), row, index, f"{role} strong")
         if card == self.last:
             canvas.put(place.right, row, "◂", "accent")
 

@@ -29,10 +29,13 @@ class Seats:
 
     def draw(self, canvas: Canvas, area: Region) -> dict[int, Offset]:
         """Returns where each seat and the pot were drawn."""
+        order = self.order
         # From the roomiest: a frame each, a blank line between, none, and one line each.
         for frame, gap, brief in ((1, 0, False), (0, 1, False), (0, 0, False), (0, 0, True)):
+            if not brief and len(order) * (2 + 2 * frame + gap) >= area.height:
+                continue  # Too tall even at two lines a seat, so not worth laying out on every frame.
             room = area.width - 4 * frame
-            blocks = {seat: self._block(seat, room, brief=brief) for seat in self.order}
+            blocks = {seat: self._block(seat, room, brief=brief) for seat in order}
             height = sum(len(block) + 2 * frame + gap for block in blocks.values()) + 1
             if height <= area.height and area.width >= 30 * frame:
                 break
