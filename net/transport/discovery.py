@@ -178,15 +178,27 @@ def _tables(mdns: "Zeroconf", *, local: bool) -> tuple[Found, ...]:
             service = ServiceInfo(SERVICE, name)
         except BadTypeInNameException:
             continue
-        if not service.load_from_cache(mdns) or not service.port:
+        service.load_from_cache(mdns)
+        if not service.port or (text := _latest_text(mdns, name)) is None:
             continue
+        fields = ServiceInfo(SERVICE, name, properties=text).properties
         hosts = [host for host in service.parsed_addresses() if _can_be_a_table(host, local)]
         if hosts := nearest_first(hosts)[:MAX_ADDRESSES]:
             addresses = tuple(join_address(host, service.port) for host in hosts)
-            tables.append(Found(addresses, _checked(service.properties)))
+            tables.append(Found(addresses, _checked(fields)))
         if len(tables) == MAX_TABLES:
             break
     return tuple(tables)
+
+
+def _latest_text(mdns: "Zeroconf", name: str) -> bytes | None:
+    """zeroconf takes the TXT record that it first saw last, which is the wrong one, and soon an expired one,
+    when a table goes back to what it said before."""
+    from zeroconf import DNSText, current_time_millis  # type: ignore[attr-defined]
+
+    now = current_time_millis()
+    live = [r for r in mdns.cache.entries_with_name(name) if isinstance(r, DNSText) and not r.is_expired(now)]
+    return max(live, key=lambda record: record.get_expiration_time(100)).text if live else None
 
 
 def _can_be_a_table(host: str, local: bool) -> bool:

@@ -94,6 +94,27 @@ def test_a_table_on_loopback_appears_changes_and_goes():
         wait_for(lists, [])
 
 
+def test_a_table_that_goes_back_to_what_it_said_before_stays_listed():
+    lists = queue.Queue()
+
+    def hear(tables):
+        lists.put([table.info["seated"] for table in tables or () if table.addresses == ("127.0.0.1:7",)])
+
+    def next_change(shown):
+        while (now := lists.get(timeout=40)) == shown:
+            pass
+        return now
+
+    with (
+        contextlib.closing(Browser("127.0.0.1", hear)),
+        contextlib.closing(Announcer("127.0.0.1", 7, {"seated": "1"})) as table,
+    ):
+        shown = []
+        for seated in "1212":
+            table.update({"seated": seated})
+            assert (shown := next_change(shown)) == [seated]
+
+
 def test_each_lan_finds_a_host_with_two_interfaces_at_its_own_address(lan, start):
     host = lan.host()
     lan.plug(host, "172.17.0.1", "containers", name="docker0")
