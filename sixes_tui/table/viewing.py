@@ -33,6 +33,7 @@ def table_view(
         hand=hands.held(state, you) if hands and state and you is not None else (),
         legal=chooser.legal if chooser else (),
         turn_ends=chooser.wake_at if chooser and chooser.legal and chooser.wake_at < math.inf else None,
+        asked=state.seat if state and state.stage is Stage.PLAYING and state.game.turn is None else None,
         last_play=plays[-1] if plays else None,
         results=match.results,
         checks=match.checks,

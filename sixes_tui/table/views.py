@@ -151,6 +151,8 @@ class TableView:
     """Not empty exactly when the table waits for your card."""
     turn_ends: float | None = None
     """When the turn clock plays for you."""
+    asked: int | None = None
+    """Before the lead, the seat that must play the lead card or show that it lacks it."""
     last_play: tuple[int, Card] | None = None
     results: tuple[RoundResult, ...] = ()
     checks: Checks = field(default_factory=Checks)

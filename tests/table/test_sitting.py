@@ -54,6 +54,15 @@ def test_a_card_that_cannot_be_played_is_turned_down_with_the_reason():
     assert other.all(NotPlayed) == [NotPlayed(foreign, Objection.NOT_YOUR_TURN)]
 
 
+def test_everyone_sees_whom_the_table_waits_for_until_the_lead():
+    world = table(auto=None)
+    leader = whose_turn(world)
+    world.run_for(1)
+    assert [view(world, node).asked for node in world.nodes] == [leader.number] * 3
+    world.intend(leader, Play(THREE.lead_card))
+    assert view(world, leader).asked is None
+
+
 def test_the_turn_clock_plays_for_an_idle_person():
     world = table(3, ONE, auto=None, turn_clock=30)
     node = whose_turn(world)

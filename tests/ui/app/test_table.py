@@ -69,6 +69,23 @@ async def test_a_forced_pass_is_explained_before_and_after():
         assert client.intents == []
 
 
+@run_async
+async def test_before_the_lead_the_seat_that_holds_the_table_up_is_named():
+    dealt = STORY.steps[0][1]
+    async with table(replace(dealt, asked=2)) as (person, _client):
+        assert "Waiting for Carmen." in person.text
+        await person.tell(replace(dealt, asked=dealt.you))
+        assert "Waiting for" not in person.text
+
+
+@run_async
+async def test_a_seat_is_marked_as_having_passed_until_its_next_turn():
+    async with table(WAITING, events.Passed(2, 1)) as (person, _client):
+        assert "passed" in person.text
+        await person.tell(replace(WAITING, game=replace(WAITING.game, turn=2)))
+        assert "passed" not in person.text
+
+
 @pytest.mark.parametrize("bell", [True, False])
 @run_async
 async def test_your_turn_rings_and_shows_in_the_title_and_over_the_help(bell):

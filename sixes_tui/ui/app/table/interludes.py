@@ -58,7 +58,7 @@ class Result(Panel, can_focus=True):
         canvas.spot(Region(0, 0, canvas.width, canvas.height), self.action_read)
         audit = ("✓ " + _("Dealt again and checked: same hands."), "good")
         if not result.audited:
-            audit = (_("Every move was checked; not every hand was opened."), "muted")
+            audit = (_("Every move was checked; the deal was not repeated."), "muted")
         y, button = min(top + 1 + 2 * air + down, canvas.height - 1), button_face("enter", self._next())
         if width([audit]) + width(button) + 3 > canvas.width:
             canvas.centre(y, button)

@@ -116,7 +116,7 @@ class Seats:
         person = self.view.seats[seat]
         if person.missing:
             return (_("away") if person.holder is Holder.PERSON else _("bot stands in")), "bad"
-        if seat in self.passed:
+        if seat in self.passed and not self._has_turn(seat):
             return _("passed"), "muted"
         game = self.view.game
         return (_("last card!"), "accent") if game.counts[seat] == 1 and not game.round_over else ("", "")

@@ -109,6 +109,7 @@ class Standings(Panel, can_focus=True):
                     y = area.y + place * each - (above if rows < each else 0)
                     canvas.put(x, y, figure.center(step - 1), "muted")
             label = str(view.results[number - 1].round if number else 0)
+            x += max(step - 1 - len(label), 0) // 2
             if labelled < x <= area.right - len(label):
                 labelled = canvas.put(x, area.bottom - 1, label, "muted")
 

@@ -101,7 +101,10 @@ class Status(Panel):
             return _("Opening the hands, and checking the deal again."), "muted"
         if game.turn is None:
             card = the_card(game.rules.lead_card, self.shell.settings.deck)
-            return _("Whoever holds {card} starts.").format(card=card), "muted"
+            words = _("Whoever holds {card} starts.").format(card=card)
+            if view.asked is not None and view.asked != view.you:
+                words += " " + _("Waiting for {name}.").format(name=view.seats[view.asked].name)
+            return words, "muted"
         seat = view.seats[game.turn]
         if game.turn == view.you and not game.legal(view.hand):
             return _("None of your cards fits, so you have to pass."), "accent"
