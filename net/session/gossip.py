@@ -9,7 +9,7 @@ from net.crypto.identity import Identity, signed_by
 from net.log.entries import Entry
 from net.log.evidence import Double
 from net.log.wire import Malformed, encode
-from net.session.allowance import Allowance
+from net.session.bucket import Bucket
 from net.session.chain import Finding
 from net.session.game import G
 from net.session.intake import Intake
@@ -30,21 +30,21 @@ from net.session.roll import Roll
 MAX_WATCHERS = 16
 BATCH_BYTES = 48_000
 """Of entry bodies in one message, which has to fit in one Noise message."""
-MEMBER_RATE, WATCHER_RATE, ASIDE_RATE = (500, 2000), (10, 20), (1, 8)
-"""Messages a second, and at once. What is over is dropped, and catching up repairs the loss."""
+MEMBER_RATE, WATCHER_RATE, ASIDE_RATE = (2000, 500), (20, 10), (8, 1)
+"""Messages at once, and each second after that. What is over is dropped, and catching up repairs the loss."""
 
 
 @dataclass
 class Link:
     peer: int | None
     """None for a watcher."""
-    allowance: Allowance
+    allowance: Bucket
     head: bytes | None = None
 
 
 @dataclass
 class _Asides:
-    allowance: Allowance = field(default_factory=lambda: Allowance(*ASIDE_RATE))
+    allowance: Bucket = field(default_factory=lambda: Bucket(*ASIDE_RATE))
     serials: deque[int] = field(default_factory=lambda: deque([-1], maxlen=32))
 
 
@@ -67,7 +67,7 @@ class Gossip(Generic[G]):
 
     def link_up(self, key: bytes) -> None:
         if key in self._peers and key != self._identity.key:
-            self.links.setdefault(key, Link(self._peers[key], Allowance(*MEMBER_RATE)))
+            self.links.setdefault(key, Link(self._peers[key], Bucket(*MEMBER_RATE)))
             self._ask(key, marks=MAX_MARKS)
 
     def link_down(self, key: bytes) -> None:
@@ -77,7 +77,7 @@ class Gossip(Generic[G]):
         """Whether this link may follow the game, taking it in as a watcher if there is room."""
         watchers = sum(link.peer is None for link in self.links.values())
         if key not in self.links and key not in self._peers and watchers < MAX_WATCHERS:
-            self.links[key] = Link(None, Allowance(*WATCHER_RATE))
+            self.links[key] = Link(None, Bucket(*WATCHER_RATE))
         return key in self.links
 
     def introduce(self, key: bytes) -> None:
@@ -87,7 +87,7 @@ class Gossip(Generic[G]):
         if isinstance(message, Have):
             self.admit(key)
         link = self.links.get(key)
-        if link is None or not link.allowance.spend(now):
+        if link is None or not link.allowance.take(now):
             return
         if isinstance(message, Have):
             link.head = message.marks[0]
@@ -159,11 +159,7 @@ class Gossip(Generic[G]):
             self._roll.hear(note.author, note.serial, content, now)
         else:
             seen = self._asides[note.author]
-            if (
-                note.serial in seen.serials
-                or note.serial < min(seen.serials)
-                or not seen.allowance.spend(now)
-            ):
+            if note.serial in seen.serials or note.serial < min(seen.serials) or not seen.allowance.take(now):
                 return
             seen.serials.append(note.serial)
             self.asides.append((note.author, content.data))

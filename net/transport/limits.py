@@ -1,36 +1,14 @@
-"""Token buckets, and the limit on guesses at a password that is made of them."""
+"""The limit on guesses at a password."""
 
 import ipaddress
-from dataclasses import dataclass
 
+from net.session.bucket import Bucket
 from net.transport.address import as_ip
 
 GUESSES_BY_ONE = (10, 1 / 10)
 """At once, and each second after that. A full table on one machine shakes seven hands at a time."""
 
 GUESSES_BY_ALL = (30, 1 / 2)
-
-
-@dataclass
-class Bucket:
-    """Allows `burst` at once, and `rate` a second in the long run."""
-
-    burst: float
-    rate: float
-    _spent: float = 0.0
-    _at: float = 0.0
-
-    def spent(self, now: float) -> float:
-        return max(0.0, self._spent - (now - self._at) * self.rate)
-
-    def allows(self, now: float, amount: float = 1) -> bool:
-        return self.spent(now) + amount <= self.burst
-
-    def take(self, now: float, amount: float = 1) -> bool:
-        if not self.allows(now, amount):
-            return False
-        self._spent, self._at = self.spent(now) + amount, now
-        return True
 
 
 class Guesses:

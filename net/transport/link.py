@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Callable
 from typing import Protocol
 
+from net.session.bucket import Bucket
 from net.transport.errors import Broken
 from net.transport.handshake import Channel, Handshake, Say
-from net.transport.limits import Bucket
 
 MAX_MESSAGE = 60_000
 """A Noise message holds 65,535 bytes."""

@@ -140,9 +140,9 @@ def floods() -> Iterator[Case]:
         return [Entries(chain.id, (Entry.sign(liar, body).signed,)) for body in bodies]
 
     have, sent = Have(chain.id, (chain.entries[-2].id,)), partial(len, session.gossip.outbox)
-    yield "a member's requests", flood(MEMBER_RATE[1], sent, [have] * FLOOD)
-    yield "a watcher's requests", flood(WATCHER_RATE[1], sent, [have] * FLOOD, _HASH)
-    yield "chat", flood(ASIDE_RATE[1], partial(len, session.gossip.asides), list(map(chat, range(FLOOD))))
+    yield "a member's requests", flood(MEMBER_RATE[0], sent, [have] * FLOOD)
+    yield "a watcher's requests", flood(WATCHER_RATE[0], sent, [have] * FLOOD, _HASH)
+    yield "chat", flood(ASIDE_RATE[0], partial(len, session.gossip.asides), list(map(chat, range(FLOOD))))
     yield "early entries", flood(MAX_EARLY, lambda: len(session.intake._early[1]), early(None))
     yield "double signatures", flood(MAX_DOUBLES, partial(len, chain.findings), early(chain.id))
     watchers = [(number.to_bytes(32, "big"), encode(have)) for number in range(FLOOD)]

@@ -12,17 +12,14 @@ import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.memory import megabytes
+
 from tests.support.players import Players
 from tests.support.strangers import Siege
 from tests.support.terminal import Terminal, sixes
 
 MOST_MB = 150
 LEAST_SECONDS = 15
-
-
-def peak_mb(pid: int) -> float:
-    status = Path(f"/proc/{pid}/status").read_text()
-    return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
 
 
 def run() -> bool:
@@ -34,13 +31,13 @@ def run() -> bool:
         command = sixes("host", "--port", 0, "--ssh", 0, "--start-at", 5, "--auto", "normal", "--pace", 0)
         with Terminal(command, env=private) as host:
             port = int(host.wait_for(re.compile(r"sixes join 127\.0\.0\.1:(\d+)"))[1])
-            before, began = peak_mb(host.process.pid), time.monotonic()
+            before, began = megabytes(host.process.pid, "VmHWM"), time.monotonic()
             with Siege(port, limit=600) as siege:
                 joining = ("join", f"127.0.0.1:{port}", "--auto", "normal")
                 guests = [players.run(*joining, env=private) for _ in range(4)]
                 heads = {guest.finish(600)["head"] for guest in guests}
                 time.sleep(max(0, began + LEAST_SECONDS - time.monotonic()))
-                peak, seconds = peak_mb(host.process.pid), time.monotonic() - began
+                peak, seconds = megabytes(host.process.pid, "VmHWM"), time.monotonic() - began
     whole = len(heads) == 1 and not any(guest.all("left") for guest in guests)
     print(
         f"{seconds:.0f} s of siege: {siege.silent:,} silent connections, 200 at a time,"

@@ -7,7 +7,8 @@ from collections import Counter
 
 import asyncssh
 
-from net.transport.limits import Bucket, source_of
+from net.session.bucket import Bucket
+from net.transport.limits import source_of
 from sixes_tui.ssh.process import HANG_UP_TIME
 from sixes_tui.ssh.visit import House, Visit
 from sixes_tui.ssh.words import Say

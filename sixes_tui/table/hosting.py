@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from net.crypto.errors import Refused
 from net.deck.escrow import check_box_key
-from net.session.allowance import Allowance
+from net.session.bucket import Bucket
 from net.session.contents import Found, Member
 from net.session.gossip import ASIDE_RATE, MAX_WATCHERS
 from net.session.messages import MAX_ADDRESSES
@@ -23,7 +23,7 @@ from sixes_tui.table.views import LobbyView, Options
 class _Seated:
     name: str
     member: Member
-    chat: Allowance = field(default_factory=lambda: Allowance(*ASIDE_RATE))
+    chat: Bucket = field(default_factory=lambda: Bucket(*ASIDE_RATE))
 
 
 class Hosting:
@@ -116,7 +116,7 @@ class Hosting:
 
     def _say(self, speaker: bytes, text: str, now: float) -> None:
         seated = self.seated[speaker]
-        if (text := clean(text, MAX_CHAT)) and seated.chat.spend(now):
+        if (text := clean(text, MAX_CHAT)) and seated.chat.take(now):
             self._events.append(Said(seated.name, text, speaker == self._me))
             self.outbox += [(key, Line(seated.name, text, key == speaker)) for key in self._guests()]
 

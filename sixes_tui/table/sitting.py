@@ -3,7 +3,7 @@
 import random
 
 from net.crypto.identity import Identity
-from net.session.allowance import Allowance
+from net.session.bucket import Bucket
 from net.session.gossip import ASIDE_RATE
 from net.session.messages import Aside, Entries, Message
 from net.session.session import Session
@@ -53,7 +53,7 @@ class Sitting:
         self._narrator = Narrator(self.session, self.hands, self.seat)
         self._auto, self._events = auto is not None, events
         self._kept: list[Kept] = [Sat()]
-        self._chat = Allowance(*ASIDE_RATE)
+        self._chat = Bucket(*ASIDE_RATE)
         events.append(self._narrator.started)
 
     @property
@@ -79,7 +79,7 @@ class Sitting:
             case AskHint() if self.chooser:
                 self.chooser.advise()
             case Say() if self.seat is not None and (text := clean(intent.text, MAX_CHAT)):
-                if self._chat.spend(now):
+                if self._chat.take(now):
                     self.session.gossip.publish(Aside(text.encode()))
                     self._events.append(Said(self.charter.names[self.seat], text, yours=True))
             case CarryOn():

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 _BEFORE_UNICODE = ("vt52", "vt1", "vt2", "vt3", "vt4", "vt5", "ansi", "wy", "dumb", "unknown")
+_BEFORE_XTERM = ("linux", "vt", "ansi", "cons", "wy")
 _ONE_COLOUR = ("vt52", "vt1", "vt2", "vt3", "vt4", "wy", "dumb", "unknown")
 
 
@@ -33,6 +34,11 @@ def is_dumb(environ: Mapping[str, str] = os.environ) -> bool:
     """Whether the terminal cannot move its cursor. Windows consoles can, and set no TERM."""
     term = environ.get("TERM", "").lower()
     return term in ("dumb", "unknown", "vt52") or (not term and sys.platform != "win32")
+
+
+def is_old() -> bool:
+    """Whether the terminal would print the tail of a window title, or of any code as new, on the screen."""
+    return os.environ.get("TERM", "").lower().startswith(_BEFORE_XTERM)
 
 
 def _speaks_utf8(environ: Mapping[str, str]) -> bool:

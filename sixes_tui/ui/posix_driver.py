@@ -15,13 +15,13 @@ from textual.app import App
 from textual.drivers.linux_driver import LinuxDriver
 
 from sixes_tui.ui.driver import CUT_OFF
+from sixes_tui.ui.look import is_old
 
 TICK = 0.1
 """Seconds until a lone ESC counts as the key, and half a UTF-8 character as Latin-1."""
 LAST_SECONDS = 5
 """How long a stuck terminal may hold up the exit. The journal is safe against a kill at any moment."""
 
-_OLD_TERMINALS = ("linux", "vt", "ansi", "cons", "wy")
 _TOO_NEW = re.compile(r"\x1b\[[<>]\d*u|\x1b\[\?\d+\$p|\x1b\]22;[\w-]*\x07")
 """The kitty keyboard, queries of modes and pointer shapes. An old terminal would print their tails."""
 
@@ -64,7 +64,7 @@ class PosixDriver(LinuxDriver):
         super().__init__(app, **options)
         # Textual draws on standard error, which `2>file` would take away.
         self._file = _Output(1 if os.isatty(1) else 2)  # type: ignore[assignment]
-        self._old = os.environ.get("TERM", "").startswith(_OLD_TERMINALS)
+        self._old = is_old()
         self._cut = False
         for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
             if signal.getsignal(number) != signal.SIG_IGN:

@@ -91,7 +91,7 @@ def test_an_entry_from_another_table_names_its_sender(peer):
 def test_chat_is_heard_once_in_any_order_and_within_its_rate(peer):
     for serial in (2, 1, 2, *range(3, 30)):
         peer.hear(peer.note(Aside(bytes([serial])), serial))
-    assert [data[0] for _, data in peer.gossip.asides] == [2, 1, *range(3, ASIDE_RATE[1] + 1)]
+    assert [data[0] for _, data in peer.gossip.asides] == [2, 1, *range(3, ASIDE_RATE[0] + 1)]
 
 
 def test_chat_too_old_to_remember_is_not_heard_again(peer):
@@ -128,5 +128,5 @@ def test_a_watcher_may_ask_but_not_speak(peer):
 
 def test_watchers_are_limited_in_number_and_rate(peer):
     have = Have(peer.game, (peer.game,))
-    assert sum(bool(peer.hear(have, STRANGER)) for _ in range(100)) == WATCHER_RATE[1]
+    assert sum(bool(peer.hear(have, STRANGER)) for _ in range(100)) == WATCHER_RATE[0]
     assert sum(bool(peer.hear(have, bytes([n]) * 32)) for n in range(100)) == MAX_WATCHERS - 1

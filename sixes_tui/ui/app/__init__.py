@@ -1,19 +1,15 @@
 """The full-screen interface. Textual loads only when `run_app` is called."""
 
-import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
 
 from sixes_tui.table.api import Launcher, Player
 from sixes_tui.ui.app.opening import Opening
-from sixes_tui.ui.look import Look, to_ascii
+from sixes_tui.ui.look import Look, is_old, to_ascii
 from sixes_tui.ui.settings import SettingsFile
 
 __all__ = ["run_app"]
-
-_WITHOUT_TITLES = ("linux", "vt", "ansi", "cons", "wy")
-"""Terminals that would print a window title on the screen."""
 
 
 def run_app(
@@ -33,7 +29,7 @@ def run_app(
     from sixes_tui.ui.app.main import SixesApp
     from sixes_tui.ui.words import failure_text
 
-    titles = not os.environ.get("TERM", "").startswith(_WITHOUT_TITLES)
+    titles = not is_old()
     app = SixesApp(
         launch, player=player, settings=settings, look=look, opening=opening, guest=guest, titles=titles
     )
