@@ -69,6 +69,7 @@ class Ballot(Generic[G]):
             and chain.state_at(entry.prev) is not None
             and after.game.decided >= chain.ledger.settled
             and entry.author not in cheats
+            and entry.id not in chain.abandoned
         ]
 
     def _vote_of(self, peer: int) -> bytes | None:

@@ -39,6 +39,9 @@ class Chain(Generic[G]):
         self.findings: list[Finding] = []
         self._index = {entry.id: 0}
         self._by_last: dict[tuple[int, bytes], Entry] = {}
+        self._undone: dict[tuple[int, bytes], Entry] = {}
+        self.abandoned: set[bytes] = set()
+        """The tables whose `carry` was rolled back."""
 
     @property
     def ledger(self) -> Ledger[G]:
@@ -68,6 +71,10 @@ class Chain(Generic[G]):
         other = self._by_last.get((entry.author, entry.last))
         return None if other is None or other.id == entry.id else other
 
+    def undone(self, author: int) -> Entry | None:
+        """A rolled-back entry that already stands where this author's next one would."""
+        return self._undone.get((author, self.ledger.last[author]))
+
     def authentic(self, signed: Signed) -> Entry:
         entry = Entry.read(signed)
         members = self.ledger.members
@@ -81,7 +88,11 @@ class Chain(Generic[G]):
             undone = self.entries.pop()
             self._states.pop()
             del self._index[undone.id]
-            self._by_last.pop((undone.author, undone.last), None)
+            if undone.starts_table:
+                self.abandoned.add(undone.id)
+            else:
+                del self._by_last[undone.author, undone.last]
+                self._undone[undone.author, undone.last] = undone
         self.entries.append(entry)
         self._states.append(after)
         self._index[entry.id] = entry.index

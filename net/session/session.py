@@ -59,7 +59,13 @@ class Session(Generic[G]):
     def my_turn(self) -> bool:
         """The game may `act` now."""
         ledger = self.chain.ledger
-        return ledger.acting and ledger.due == self.me and not self.standing.hold
+        return ledger.acting and ledger.due == self.me and not self.standing.hold and self._spent is None
+
+    @property
+    def _spent(self) -> Entry | None:
+        """Our own entry for the place that we would sign next, if the log has come back to a branch that we
+        left. To sign anything else there would be to sign twice."""
+        return None if self.me is None else self.chain.undone(self.me)
 
     @property
     def firm_length(self) -> int:
@@ -143,6 +149,11 @@ class Session(Generic[G]):
             return True
         if self.me not in ledger.active:
             return False
+        if spent := self._spent:
+            fits = spent.prev == ledger.head
+            if fits:
+                self.intake.adopt(spent, ledger.apply(spent))
+            return fits
         if standing.accuse and standing.accuse.decider == self.me and (drop := self._drop(standing.accuse)):
             self._write(standing.accuse, drop)
             return True

@@ -10,6 +10,11 @@ def test_the_promises_hold_under_a_schedule_of_faults(seed):
     assert simulate(seed).tally
 
 
+@pytest.mark.parametrize("seed", [142, 564, 1413])
+def test_they_hold_when_a_drop_meets_a_carry_by_the_dropped_peer(seed):
+    assert simulate(seed).tally["CarriedOn"]
+
+
 def test_they_hold_on_the_true_curve_too():
     assert simulate(3, real=True).tally
 
