@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from net.log.wire import Malformed, Schema, Within, encode
+from net.log.wire import MAX_LISTS, Malformed, Schema, Within, encode
 
 
 @dataclass(frozen=True)
@@ -96,3 +96,16 @@ def test_changed_bytes_are_refused_or_read_as_exactly_what_they_say(data):
     except Malformed:
         return
     assert encode(value) == wire
+
+
+def test_a_value_may_hold_only_so_many_lists():
+    rows = Schema(tuple[tuple[tuple[int, ...], ...], ...])
+    full = (((),) * 255, ((),) * (MAX_LISTS - 258))
+    assert rows.decode(encode(full)) == full
+    with pytest.raises(Malformed, match="limits"):
+        rows.decode(encode((*full, ())))
+
+
+def test_a_type_with_no_wire_form_is_our_mistake():
+    with pytest.raises(TypeError, match="no wire form"):
+        Schema(float)

@@ -131,3 +131,10 @@ def test_evidence_that_proves_nothing_is_refused():
         with pytest.raises(Refused, match=words):
             script.chain.weigh(evidence)
     assert script.chain.weigh(Refusal((entries[-1].signed, bad.signed))).peer == bad.author
+
+
+def test_evidence_in_a_journal_comes_back_as_a_finding_and_moves_nothing():
+    script = Script().in_play()
+    head, bad = script.ledger.head, script.entry(Nod())
+    script.chain.restore(Refusal((bad.signed,)), rollback=True)
+    assert ([finding.entry for finding in script.chain.findings], script.ledger.head) == ([bad], head)

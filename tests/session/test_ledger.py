@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from net.crypto.errors import Refused
+from net.log.entries import Entry
 from net.log.wire import encode
 from net.session.chain import Chain
 from net.session.contents import Accept, Ack, Act, Carry, Drop, Nod, Open, Return
@@ -235,3 +236,17 @@ def test_the_pen_passes_on_when_whoever_let_a_peer_back_in_drops_the_next():
     assert script.ledger.decider == opener
     script.drop_due()
     assert script.ledger.active == tuple(sorted((opener, gone)))
+
+
+def test_an_entry_must_be_well_formed_and_an_ack_needs_a_drop():
+    script = Script().in_play()
+    with pytest.raises(Refused, match="entry is malformed"):
+        body = replace(script.ledger.next_body(script.ledger.due, Nod()), content=b"\x90")
+        script.ledger.apply(Entry.sign(script.identities[body.author], body))
+    refused(script, "no ack entry", Ack(()))
+
+
+def test_showing_that_a_seat_lacks_the_lead_card_is_not_counted_as_a_pass():
+    match = Script().in_play().ledger.game
+    assert match.round.asked > 0
+    assert (match.checks.plays, match.checks.passes) == (1, 0)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from net.crypto import group
 from net.log.evidence import Logged
 from net.log.frames import BadFile, first_line, pack, read_frames
 from net.log.record import read_record, record_chunks
@@ -121,3 +122,9 @@ def test_only_a_sound_record_is_replayed(tmp_path):
     for name, words in [("forged", "entry 21"), ("empty", "before the first deal"), ("none", "No such file")]:
         with pytest.raises(Failure, match=words):
             load_replay(tmp_path / name)
+
+
+def test_nothing_is_verified_with_a_library_that_would_let_a_false_pass_through(monkeypatch):
+    monkeypatch.setattr(group.sodium, "crypto_core_ed25519_is_valid_point", lambda point: True)
+    with pytest.raises(Failure, match="unsafe library"):
+        verify(FORMATS / "v1-bots.sixes")
