@@ -186,11 +186,7 @@ class Session(Generic[G]):
         for witness in state.witnesses:
             presence = self.roll.latest.get(witness)
             timeout = self._timeout(state) if witness == self.me else presence.timeout if presence else None
-            if (
-                timeout is None
-                or timeout.head != state.head
-                or not state.is_timeout(witness, timeout.signature)
-            ):
+            if timeout is None or not state.is_timeout(witness, timeout.signature):
                 return None
             timeouts.append(timeout.signature)
         return Drop(tuple(timeouts))

@@ -130,3 +130,8 @@ def test_watchers_are_limited_in_number_and_rate(peer):
     have = Have(peer.game, (peer.game,))
     assert sum(bool(peer.hear(have, STRANGER)) for _ in range(100)) == WATCHER_RATE[0]
     assert sum(bool(peer.hear(have, bytes([n]) * 32)) for n in range(100)) == MAX_WATCHERS - 1
+
+
+def test_a_member_is_never_taken_for_a_watcher(peer):
+    peer.gossip.link_down(peer.keys[1])
+    assert not peer.gossip.admit(peer.keys[1])

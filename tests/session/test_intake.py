@@ -138,3 +138,17 @@ def test_evidence_in_a_journal_comes_back_as_a_finding_and_moves_nothing():
     head, bad = script.ledger.head, script.entry(Nod())
     script.chain.restore(Refusal((bad.signed,)), rollback=True)
     assert ([finding.entry for finding in script.chain.findings], script.ledger.head) == ([bad], head)
+
+
+def test_late_entries_are_not_followed_once_what_they_stand_on_is_rolled_back():
+    script = Script().in_play()
+    before = script.ledger
+    script.write(script.honest())
+    intake, (_, drop) = follower(script), race(script)
+    late, later = script.write(script.honest()), script.write(script.honest())
+    carry = script.entry(Carry((0,)), 0, before)
+    intake.take(drop.signed)
+    intake.take(late.signed)
+    intake.adopt(carry, before.apply(carry))
+    intake.take(later.signed)
+    assert intake.chain.entries[-1] == carry

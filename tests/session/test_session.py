@@ -1,35 +1,13 @@
 """What one peer signs, and what it will not, when the log under it changes branch."""
 
-from dataclasses import replace
-
 import pytest
 
-from net.log.evidence import Logged
-from net.session.chain import Chain
-from net.session.contents import Carry
+from net.log.evidence import Refusal
+from net.session.contents import Carry, Nod
 from net.session.messages import Presence, Timeout
-from net.session.session import Session
-from net.session.vigil import Stall, Why
-from sixes_tui.table.match import Match
 from tests.support.scripted import Script
 
 pytestmark = pytest.mark.usefixtures("quick")
-
-
-def seated(script, peer, journal):
-    """A peer's session, as it comes back from these entries in its journal."""
-    chain = Chain(journal[0].signed, Match.begin)
-    for entry in journal[1:]:
-        chain.restore(Logged(entry.signed), rollback=True)
-    return Session(
-        chain,
-        script.identities[peer],
-        nonce=script.nonces[peer],
-        sitting=0,
-        addresses=(),
-        shares=script.hands[peer].shares,
-        now=0,
-    )
 
 
 class Split:
@@ -46,7 +24,7 @@ class Split:
         self.theirs = script.write(script.honest())
         self.mine = script.write(script.honest())
         assert self.mine.author != self.theirs.author
-        self.session = seated(script, self.mine.author, [*script.chain.entries, self.carry])
+        self.session = script.session(self.mine.author, self.carry)
         for entry in script.chain.entries[start : self.theirs.index]:
             self.session.intake.take(entry.signed)
         assert self.session.chain.ledger.head == self.theirs.prev
@@ -75,21 +53,11 @@ def test_a_carry_that_was_rolled_back_is_not_followed_again():
     assert split.session.ballot.to_rejoin() is None
 
 
-def test_a_vote_holds_only_for_the_pause_in_which_it_was_cast():
-    script = Script().in_play()
-    ballot = seated(script, 0, script.chain.entries).ballot
-    stall = Stall(Why.TWO_GONE, (1, 2), script.ledger.head)
-    for later, kept in ((stall, stall.anchor), (replace(stall, anchor=script.chain.id), None), (None, None)):
-        ballot.cast(stall, 0)
-        ballot.lapse(later)
-        assert ballot.vote == kept
-
-
 @pytest.mark.parametrize("flaw", [None, "none given", "for another head", "by another key"])
 def test_the_decider_drops_only_on_a_true_time_out_from_everyone(flaw):
     script = Script().in_play()
     ledger = script.ledger
-    session = seated(script, ledger.decider, script.chain.entries)
+    session = script.session(ledger.decider)
     session.roll.hear(ledger.due, 1, Presence(ledger.table, leaving=True), 0)
     for peer in set(ledger.witnesses) - {ledger.decider}:
         head = script.chain.id if flaw == "for another head" else ledger.head
@@ -98,3 +66,36 @@ def test_the_decider_drops_only_on_a_true_time_out_from_everyone(flaw):
         session.roll.hear(peer, 1, Presence(ledger.table, timeout=timeout), 0)
     session.tick(0)
     assert session.chain.ledger.dropping == (None if flaw else ledger.due)
+
+
+@pytest.mark.parametrize("flaw", [None, "has not asked", "asks falsely", "has left again"])
+def test_a_round_opens_with_those_who_have_truly_asked_to_return_and_are_here(flaw):
+    script = Script().in_play()
+    gone = script.drop_due()
+    ledger = script.until(lambda ledger: ledger.game.round is None).ledger
+    request = script.identities[gone].sign(
+        "return", ledger.head if flaw == "asks falsely" else ledger.last[gone]
+    )
+    presence = Presence(
+        ledger.table, leaving=flaw == "has left again", request=None if flaw == "has not asked" else request
+    )
+    session = script.session(ledger.due)
+    session.roll.hear(gone, 1, presence, 0)
+    session.tick(0)
+    assert session.chain.ledger.game.round is not None
+    assert (gone in session.chain.ledger.active) == (flaw is None)
+
+
+def test_holding_the_pen_is_not_always_a_turn_in_the_game():
+    script = Script()
+    assert not script.session(script.ledger.due).my_turn
+    assert script.in_play().session(script.ledger.due).my_turn
+
+
+def test_a_peer_does_not_time_itself_out_on_evidence_against_itself():
+    script = Script().in_play()
+    evidence, cheat = Refusal((script.entry(Nod()).signed,)), script.write(script.honest()).author
+    for peer in script.ledger.active:
+        session = script.session(peer)
+        session.chain.restore(evidence, rollback=True)
+        assert session.vigil.look(0).hold == (peer != cheat)

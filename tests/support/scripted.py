@@ -4,9 +4,11 @@ from dataclasses import replace
 
 from net.crypto.identity import Identity
 from net.log.entries import NOTHING, Body, Entry
+from net.log.evidence import Logged
 from net.log.wire import encode
 from net.session.chain import Chain
 from net.session.contents import Accept, Ack, Act, Drop, Member, Nod, Open, pledge_of
+from net.session.session import Session
 from sixes_tui.rules import Rules
 from sixes_tui.table.charter import Charter
 from sixes_tui.table.hands import Hands
@@ -46,6 +48,15 @@ class Script:
         entry = self.entry(content, author)
         self.chain.adopt(entry, self.ledger.apply(entry))
         return entry
+
+    def session(self, peer, *later):
+        """A peer's session, as it comes back from a journal of this log and then these entries."""
+        first, *rest = self.chain.entries
+        chain = Chain(first.signed, Match.begin)
+        for entry in (*rest, *later):
+            chain.restore(Logged(entry.signed), rollback=True)
+        identity, nonce, shares = self.identities[peer], self.nonces[peer], self.hands[peer].shares
+        return Session(chain, identity, nonce=nonce, sitting=0, addresses=(), shares=shares, now=0)
 
     def honest(self):
         """What the due peer would write."""

@@ -1,0 +1,72 @@
+"""Which offers to carry on a paused peer follows."""
+
+from dataclasses import replace
+
+import pytest
+
+from net.log.evidence import Refusal
+from net.session.contents import Carry, Nod
+from net.session.messages import Presence
+from net.session.vigil import Stall, Why
+from tests.support.scripted import Script
+
+pytestmark = pytest.mark.usefixtures("quick")
+
+
+def offered(session, carry):
+    session.intake.take(carry.signed)
+    assert session.intake.offers[carry.author][0] == carry
+    return session.ballot
+
+
+def test_a_vote_holds_only_for_the_pause_in_which_it_was_cast():
+    script = Script().in_play()
+    ballot, stall = script.session(0).ballot, Stall(Why.TWO_GONE, (1, 2), script.ledger.head)
+    for later, kept in ((stall, stall.anchor), (replace(stall, anchor=script.chain.id), None), (None, None)):
+        ballot.cast(stall, 0)
+        ballot.lapse(later)
+        assert ballot.vote == kept
+
+
+@pytest.mark.parametrize(
+    ("stay", "back", "followed"), [((0, 1, 2), 0, True), ((0, 1), 0, False), ((0, 1, 2), 1, False)]
+)
+def test_a_voter_follows_a_carry_from_its_own_anchor_that_leaves_out_no_voter(stay, back, followed):
+    script = Script().in_play()
+    session, stall = script.session(1), Stall(Why.TOO_FEW, (3,), script.ledger.head)
+    session.roll.hear(2, 1, Presence(script.ledger.table, carry=stall.anchor), 0)
+    ballot = offered(session, script.entry(Carry(stay), 0, script.chain.state(script.ledger.length - back)))
+    ballot.cast(stall, 0)
+    assert (ballot.to_accept(stall, 0) is not None) == followed
+
+
+def test_a_carry_cannot_undo_a_settled_round():
+    script = Script().in_play()
+    carry = script.entry(Carry((0,)), 0)
+    assert offered(script.session(1), carry).to_rejoin()
+    script.until(lambda ledger: ledger.settled)
+    assert offered(script.session(1), carry).to_rejoin() is None
+
+
+def test_nobody_follows_a_proved_cheat():
+    script = Script().in_play()
+    cheat = script.ledger.due
+    session = script.session(script.ledger.decider)
+    session.chain.restore(Refusal((script.entry(Nod()).signed,)), rollback=True)
+    assert offered(session, script.entry(Carry((cheat,)), cheat)).to_rejoin() is None
+
+
+def test_an_offer_lapses_when_the_table_has_carried_on():
+    script = Script().in_play()
+    session = script.session(1, script.entry(Carry((1, 2)), 2))
+    assert offered(session, script.entry(Carry((0,)), 0)).to_rejoin() is None
+
+
+def test_an_offer_lapses_when_its_anchor_is_rolled_back():
+    script = Script().in_play()
+    drop = script.entry(script.drop(), script.ledger.decider)
+    late = script.write(script.honest())
+    session = script.session(drop.author)
+    assert offered(session, script.entry(Carry((late.author,)), late.author)).to_rejoin()
+    session.intake.take(drop.signed)
+    assert session.ballot.to_rejoin() is None
