@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import hmac
 import random
 import sys
 from types import SimpleNamespace
@@ -93,5 +94,5 @@ class _Signer:
         return hashlib.blake2b(data, key=self._key).digest()
 
     def verify(self, signature, data):
-        if signature != self.sign(data):
+        if not hmac.compare_digest(signature, self.sign(data)):
             raise InvalidSignature
