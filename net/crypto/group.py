@@ -3,7 +3,10 @@ taken modulo `ORDER`, and travels as 32 little-endian bytes."""
 
 import functools
 import secrets
-from collections.abc import Iterable, Sequence, Sized
+from collections.abc import Callable, Iterable, Sequence, Sized
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, starmap
+from typing import TypeVar
 
 from nacl import bindings as sodium
 from nacl.exceptions import CryptoError
@@ -12,11 +15,15 @@ from net.crypto.errors import Refused, UnsafeLibrary
 from net.crypto.hashing import Part, digest, wide_digest
 
 Point = bytes
+T = TypeVar("T")
+R = TypeVar("R")
 
 SIZE = 32
 ORDER = 2**252 + 27742317777372353535851937790883648493
 G: Point = bytes.fromhex("58" + "66" * 31)
 IDENTITY: Point = bytes.fromhex("01" + "00" * 31)
+FEWEST_TO_SHARE = 24
+"""Multiplications that are worth a second thread, which costs about two of them."""
 
 _G_PLUS_ORDER_TWO: Point = bytes.fromhex("95" + "99" * 31)
 _BAD_POINT = "a point is not a canonical member of the group"
@@ -110,7 +117,23 @@ def total(points: Iterable[Point]) -> Point:
 
 def combine(scalars: Sequence[int], points: Sequence[Point]) -> Point:
     """`Σ scalars[i]·points[i]`, checking every point."""
-    return total(multiply(scalar, point) for scalar, point in zip(scalars, points, strict=True))
+    terms = list(zip(scalars, points, strict=True))
+    return total(_in_halves(lambda half: total(starmap(multiply, half)), terms))
+
+
+def scale(scalar: int, points: Sequence[Point]) -> tuple[Point, ...]:
+    """`scalar·point` for each point, checking every one."""
+    return tuple(chain(*_in_halves(lambda half: [multiply(scalar, point) for point in half], points)))
+
+
+def _in_halves(work: Callable[[Sequence[T]], R], items: Sequence[T]) -> list[R]:
+    """libsodium releases the GIL, and the whole table waits for each proof, so a long list gets two cores."""
+    if len(items) < FEWEST_TO_SHARE:
+        return [work(items)]
+    middle = len(items) // 2
+    with ThreadPoolExecutor(1) as helper:
+        second = helper.submit(work, items[middle:])
+        return [work(items[:middle]), second.result()]
 
 
 class Equations:

@@ -127,7 +127,7 @@ def _terms(v: Sequence[int], r: int, X: Sequence[Point]) -> list[tuple[int, Poin
 
 
 def _commit(v: Sequence[int], r: int, X: Sequence[Point]) -> Point:
-    return group.total(group.multiply(*term) for term in _terms(v, r, X))
+    return group.combine([r, *v], [G, *X[: len(v)]])
 
 
 def _commit_to_ranks(π: Sequence[int], r: int, X: Sequence[Point]) -> Point:

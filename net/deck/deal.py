@@ -106,7 +106,7 @@ class Deal:
         """Do the next seat's unlock for it, from its rebuilt key."""
         self._expect(Step.UNLOCK)
         inverse = group.invert(self._read_key(self.seat, key))
-        return self._unlocked([group.multiply(inverse, X) for X in self.terms.others(self.seat, self.deck)])
+        return self._unlocked(group.scale(inverse, self.terms.others(self.seat, self.deck)))
 
     # Playing
 
@@ -135,7 +135,7 @@ class Deal:
         self._expect(Step.DONE)
         inverse = group.invert(self._read_key(seat, key))
         cards = self._decks[0]
-        points = {group.multiply(inverse, tag) for tag in self.terms.own(seat, self.deck)}
+        points = set(group.scale(inverse, self.terms.own(seat, self.deck)))
         return tuple(card for card, point in enumerate(cards) if point in points)
 
     # Escrow

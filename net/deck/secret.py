@@ -45,8 +45,7 @@ class SeatSecret:
     def unlock(self, deal: Deal) -> Unlock:
         self._expect(deal, Step.UNLOCK)
         locked = self.terms.others(self.seat, deal.deck)
-        inverse = group.invert(self._k)
-        points = tuple(group.multiply(inverse, point) for point in locked)
+        points = group.scale(group.invert(self._k), locked)
         context = self.terms.context("unlock", self.seat)
         return Unlock(points, key_proof.prove(context, self._k, points, locked))
 
@@ -67,7 +66,7 @@ class SeatSecret:
         """The cards' tags. It is for `Deal.check_denial` to say whether the seat holds none."""
         self._expect(deal, Step.DONE)
         points = self.terms.denied_points(cards)
-        tags = tuple(group.multiply(self._k, point) for point in points)
+        tags = group.scale(self._k, points)
         return Denial(tags, key_proof.prove(self.terms.context("deny", self.seat), self._k, points, tags))
 
     def _expect(self, deal: Deal, step: Step) -> None:

@@ -41,4 +41,4 @@ def cut_order(terms: Terms, cuts: Sequence[bytes]) -> list[int]:
 
 
 def shuffled(k: int, π: Sequence[int], X: Sequence[Point]) -> tuple[Point, ...]:
-    return tuple(group.multiply(k, X[j]) for j in π)
+    return group.scale(k, [X[j] for j in π])

@@ -1,17 +1,17 @@
 """A very long game: its memory, and how verifying and resuming scale.
 
 One real process plays 200 rounds against bots. Its resident size at rounds 20 and 200 is compared with what
-the entries between them take in memory, which is measured by loading the same log under tracemalloc.
+the entries between them take: the growth in resident size of a fresh process that only loads the same log.
 
 The journal is copied at the start of rounds 7 and 61: six rounds is the usual game. Each time is the least
 CPU time of three runs, in one process, so that starting Python does not flatter the ratio.
 """
 
 import gc
+import multiprocessing
 import os
 import shutil
 import time
-import tracemalloc
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -45,14 +45,13 @@ def play(home: Path) -> dict[int, float]:
 
 def log_megabytes(record: Path) -> float:
     """The entries, with the two indexes that a chain keeps of them."""
-    tracemalloc.start()
+    before = megabytes(os.getpid())
     with record.open("rb") as file:
         entries = [Entry.read(item.entry) for item in read_record(file)]
     indexes = {entry.id: entry.index for entry in entries}, {(e.author, e.last): e for e in entries}
-    size = tracemalloc.get_traced_memory()[0]
-    tracemalloc.stop()
+    size = megabytes(os.getpid()) - before
     del indexes
-    return size / 1e6
+    return size
 
 
 def cpu_seconds(work: Callable[[], object]) -> float:
@@ -75,7 +74,9 @@ def run() -> bool:
     home = Path(os.environ["SIXES_HOME"])
     sizes = play(home)
     first, last = min(now for now in sizes if now >= WARM), max(sizes)
-    growth, log = sizes[last] - sizes[first], log_megabytes(home / "record") * (last - first) / ROUNDS
+    with multiprocessing.get_context("spawn").Pool(1) as fresh:
+        log = fresh.apply(log_megabytes, [home / "record"]) * (last - first) / ROUNDS
+    growth = sizes[last] - sizes[first]
     print(
         f"rounds {first} to {last}: {sizes[first]:.1f} MB grew by {growth:.1f} MB;"
         f" their entries take {log:.1f} MB, and the whole record {(home / 'record').stat().st_size / 1e6:.1f}"

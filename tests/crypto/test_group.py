@@ -100,3 +100,17 @@ def test_hashing_ends_if_the_library_cannot_add(monkeypatch):
     monkeypatch.setattr(group.sodium, "crypto_core_ed25519_add", unavailable)
     with pytest.raises(UnsafeLibrary):
         group.hash_to_point("test")
+
+
+@pytest.mark.parametrize("count", [1, group.FEWEST_TO_SHARE - 1, group.FEWEST_TO_SHARE + 1])
+def test_a_list_gives_the_same_products_on_one_thread_or_two_and_every_point_is_checked(count):
+    numbers = range(1, count + 1)
+    points = [group.multiply(n, G) for n in numbers]
+    assert group.scale(3, points) == tuple(group.multiply(3 * n, G) for n in numbers)
+    assert group.combine(numbers, points) == group.multiply(sum(n * n for n in numbers), G)
+    for place in range(count):
+        spoiled = [*points[:place], group.IDENTITY, *points[place + 1 :]]
+        with pytest.raises(Refused):
+            group.scale(3, spoiled)
+        with pytest.raises(Refused):
+            group.combine(numbers, spoiled)

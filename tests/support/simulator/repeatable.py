@@ -27,6 +27,7 @@ def cheap_arithmetic():
     signature is still made and checked by the product's code, and a false one still fails."""
     with (
         mock.patch.object(group, "sodium", _INTEGERS),
+        mock.patch.object(group, "FEWEST_TO_SHARE", sys.maxsize),
         mock.patch.object(identity, "Ed25519PrivateKey", _Signer),
         mock.patch.object(identity, "Ed25519PublicKey", _Signer),
     ):
