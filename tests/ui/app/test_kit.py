@@ -69,9 +69,10 @@ def test_every_palette_has_every_role():
     assert len({frozenset(roles) for roles in ROLES.values()}) == 1
 
 
-@pytest.mark.parametrize("size", [(80, 24), (140, 45)])
+# With seed 9 the lead comes from the seat before ours, and so changes the most at once.
+@pytest.mark.parametrize(("size", "seed"), [((80, 24), 4), ((140, 45), 4), ((140, 45), 9)])
 @run_async
-async def test_each_move_costs_little_and_the_terminal_shows_what_was_drawn(size, monkeypatch):
+async def test_each_move_costs_little_and_the_terminal_shows_what_was_drawn(size, seed, monkeypatch):
     console, written = Console(color_system="256", force_terminal=True), []
     monkeypatch.setattr(
         App,
@@ -79,7 +80,7 @@ async def test_each_move_costs_little_and_the_terminal_shows_what_was_drawn(size
         lambda app, screen, update: update and written.append(update.render_segments(console)),
     )
     terminal = pyte.Screen(*size)
-    stream, story = pyte.Stream(terminal), Story()
+    stream, story = pyte.Stream(terminal), Story(seed=seed)
     ended = story.find(lambda event, view: isinstance(event, events.RoundEnded))
     client = StagedClient(story.steps[0][1], story.steps[0][0])
 

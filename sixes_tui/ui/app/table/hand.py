@@ -50,7 +50,7 @@ class Hand(Picture, can_focus=True):
 
     def show(self, view: TableView) -> None:
         cards, legal = tuple(sorted(view.hand)), tuple(sorted(view.legal))
-        self._fitting = view.game.playable if view.game.played else ()
+        self._fitting = view.game.playable
         if not view.game.played or not set(cards) <= set(self._dealt):
             self._dealt = cards
         if (cards, legal) != (self.cards, self.legal):
