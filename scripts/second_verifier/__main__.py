@@ -8,12 +8,10 @@ import json
 import sys
 from pathlib import Path
 
-if not __package__:
-    # Run as a folder, Python puts the folder on the path, but the package is found from its parent.
-    sys.path[0] = str(Path(__file__).resolve().parent.parent)
-    __package__ = "second_verifier"
+# Run as a folder, Python puts the folder on the path, but the package is found from its parent.
+sys.path[0] = str(Path(__file__).resolve().parent.parent)
 
-from .record import verify
+from second_verifier.record import verify  # noqa: E402
 
 
 def main() -> int:
