@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from sixes_tui.bots.layout import layout_of
 from sixes_tui.bots.levels import make_bot
 from sixes_tui.bots.view import SeatView
 from sixes_tui.rules import Card
@@ -36,7 +37,7 @@ def hint(view: SeatView) -> Hint:
     if not kept:
         return Hint(card, Reason.ONLY_CARD)
     ways = _behind(view, card)
-    if all(way[0] in view.hand for way in ways if way):
+    if all(way[0] in view.hand for way in ways):
         return Hint(card, Reason.OPENS_NOTHING)
     if own := sum(waiting in view.hand for way in ways for waiting in way):
         return Hint(card, Reason.FREES_OWN, own)
@@ -47,7 +48,5 @@ def hint(view: SeatView) -> Hint:
 
 def _behind(view: SeatView, card: Card) -> list[list[Card]]:
     """The cards that cannot be played before this one, nearest first, for each way that its column grows."""
-    rules = view.game.rules
-    down = [Card(card.suit, rank) for rank in reversed(rules.ranks) if rank < card.rank <= rules.opener]
-    up = [Card(card.suit, rank) for rank in rules.ranks if rank > card.rank >= rules.opener]
-    return [down, up]
+    layout = layout_of(view.game.rules)
+    return [[layout.deck[place] for place in way] for way in layout.ways[layout.place[card]]]
