@@ -1,4 +1,4 @@
-"""A peer's keys for one sitting: Ed25519 to sign, X25519 to receive escrow shares."""
+"""A peer's keys for one table: Ed25519 to sign, X25519 to receive escrow shares."""
 
 import secrets
 

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from enum import Enum, auto
 from typing import Protocol, Self, TypeVar
 
+__all__ = ["Game", "Phase", "SharedGame"]
+
 
 class Phase(Enum):
     BETWEEN = auto()
@@ -11,7 +13,7 @@ class Phase(Enum):
     OVER = auto()
 
 
-class Game(Protocol):
+class SharedGame(Protocol):
     """An immutable, public state. Its methods raise `Refused` for what a peer may not do. It must not leave
     a round before every active peer has acted on top of the move that decided it."""
 
@@ -46,4 +48,7 @@ class Game(Protocol):
     def carry(self, stay: tuple[int, ...]) -> Self: ...
 
 
-G = TypeVar("G", bound=Game)
+Game = SharedGame
+"""Its released name."""
+
+G = TypeVar("G", bound=SharedGame)

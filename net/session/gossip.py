@@ -25,7 +25,7 @@ from net.session.messages import (
     Note,
     Presence,
 )
-from net.session.roll import Roll
+from net.session.roster import Roster
 
 MAX_WATCHERS = 16
 BATCH_BYTES = 48_000
@@ -35,7 +35,7 @@ MEMBER_RATE, WATCHER_RATE, ASIDE_RATE = (2000, 500), (20, 10), (8, 1)
 
 
 @dataclass
-class Link:
+class Neighbour:
     peer: int | None
     """None for a watcher."""
     allowance: Bucket
@@ -49,16 +49,16 @@ class _Asides:
 
 
 class Gossip(Generic[G]):
-    def __init__(self, intake: Intake[G], roll: Roll, identity: Identity, sitting: int) -> None:
+    def __init__(self, intake: Intake[G], roster: Roster, identity: Identity, openings: int) -> None:
         self.outbox: list[tuple[bytes, Message]] = []
         self.asides: list[tuple[int, bytes]] = []
-        self.rebukes: dict[int, str] = {}
+        self.unsigned_faults: dict[int, str] = {}
         """Peers that sent what no honest one would, without signing it. Only this peer can be sure."""
-        self.links: dict[bytes, Link] = {}
-        self._intake, self._chain, self._roll, self._identity = intake, intake.chain, roll, identity
+        self.links: dict[bytes, Neighbour] = {}
+        self._intake, self._chain, self._roster, self._identity = intake, intake.chain, roster, identity
         self._peers = {member.key: peer for peer, member in enumerate(self._chain.ledger.members)}
         self._asides = [_Asides() for _ in self._peers]
-        self._serial = sitting << 32
+        self._serial = openings << 32
         self._head_at_beat = b""
 
     @property
@@ -67,7 +67,7 @@ class Gossip(Generic[G]):
 
     def link_up(self, key: bytes) -> None:
         if key in self._peers and key != self._identity.key:
-            self.links.setdefault(key, Link(self._peers[key], Bucket(*MEMBER_RATE)))
+            self.links.setdefault(key, Neighbour(self._peers[key], Bucket(*MEMBER_RATE)))
             self._ask(key, marks=MAX_MARKS)
 
     def link_down(self, key: bytes) -> None:
@@ -77,7 +77,7 @@ class Gossip(Generic[G]):
         """Whether this link may follow the game, taking it in as a watcher if there is room."""
         watchers = sum(link.peer is None for link in self.links.values())
         if key not in self.links and key not in self._peers and watchers < MAX_WATCHERS:
-            self.links[key] = Link(None, Bucket(*WATCHER_RATE))
+            self.links[key] = Neighbour(None, Bucket(*WATCHER_RATE))
         return key in self.links
 
     def introduce(self, key: bytes) -> None:
@@ -96,7 +96,7 @@ class Gossip(Generic[G]):
             try:
                 self._take(key, message, now)
             except (Refused, Malformed) as error:
-                self.rebukes.setdefault(link.peer, str(error))
+                self.unsigned_faults.setdefault(link.peer, str(error))
             self.spread(but=key)
 
     def spread(self, but: bytes | None = None) -> None:
@@ -116,7 +116,7 @@ class Gossip(Generic[G]):
         self.outbox += [(key, message) for key in self.links]
 
     def publish(self, content: Presence | Aside) -> None:
-        me = self._roll.me
+        me = self._roster.me
         assert me is not None
         self._serial += 1
         note = Note(self._chain.id, me, self._serial, encode(content), b"")
@@ -150,13 +150,13 @@ class Gossip(Generic[G]):
             members[note.author].key, note.signature, "note", *parts
         ):
             raise Refused("the note is not signed by a peer of this game")
-        if note.author == self._roll.me:
+        if note.author == self._roster.me:
             return
         content = NOTE_CONTENT.decode(note.content)
         if isinstance(content, Presence):
-            if note.serial <= self._roll.serials[note.author]:
+            if note.serial <= self._roster.serials[note.author]:
                 return
-            self._roll.hear(note.author, note.serial, content, now)
+            self._roster.hear(note.author, note.serial, content, now)
         else:
             seen = self._asides[note.author]
             if note.serial in seen.serials or note.serial < min(seen.serials) or not seen.allowance.take(now):
@@ -167,7 +167,7 @@ class Gossip(Generic[G]):
 
     def _pass_on(self, message: Message, author: int, but: bytes | None) -> None:
         """Send to every link that the author does not say it reaches itself."""
-        presence = self._roll.latest.get(author)
+        presence = self._roster.latest.get(author)
         reached = (author, *presence.links) if presence else (author,)
         self.outbox += [
             (key, message) for key, link in self.links.items() if key != but and link.peer not in reached

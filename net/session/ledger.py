@@ -34,7 +34,7 @@ FEWEST_TO_DROP = 3
 
 @dataclass(frozen=True)
 class Ledger(Generic[G]):
-    game: G
+    game_state: G
     members: tuple[Member, ...]
     grace: int
     table: bytes
@@ -77,7 +77,7 @@ class Ledger(Generic[G]):
             raise Refused("two peers have the same key")
         everyone = tuple(range(len(content.members)))
         return cls(
-            game=begin(content),
+            game_state=begin(content),
             members=content.members,
             grace=content.grace,
             table=entry.id,
@@ -95,9 +95,9 @@ class Ledger(Generic[G]):
         """Whose entry would move the table on. None once the game is over."""
         if self.waiting:
             return self.waiting[0]
-        if self.game.phase is Phase.ROUND:
-            return self.game.writer
-        return self.author if self.game.phase is Phase.BETWEEN else None
+        if self.game_state.phase is Phase.ROUND:
+            return self.game_state.writer
+        return self.author if self.game_state.phase is Phase.BETWEEN else None
 
     @property
     def due(self) -> int | None:
@@ -107,7 +107,7 @@ class Ledger(Generic[G]):
     @property
     def acting(self) -> bool:
         """The next entry is a move of the game."""
-        return not self.waiting and self.game.phase is Phase.ROUND and self.due == self.wanted
+        return not self.waiting and self.game_state.phase is Phase.ROUND and self.due == self.wanted
 
     @property
     def can_drop(self) -> bool:
@@ -159,8 +159,10 @@ class Ledger(Generic[G]):
             author=entry.author,
             follower=self.follower if keeps_pen else _after(entry.author, after.active),
         )
-        if self.game.phase is Phase.ROUND and after.game.phase is not Phase.ROUND:
-            return replace(after, dropped=False, settled=after.game.decided, settled_length=after.length)
+        if self.game_state.phase is Phase.ROUND and after.game_state.phase is not Phase.ROUND:
+            return replace(
+                after, dropped=False, settled=after.game_state.decided, settled_length=after.length
+            )
         return after
 
     def _step(self, entry: Entry, content: Content, own: bool) -> "Ledger[G]":
@@ -173,10 +175,10 @@ class Ledger(Generic[G]):
                 return self._drop(entry, content)
             case Nod() if entry.author != self.wanted:
                 return self
-            case Open() if not self.waiting and self.game.phase is Phase.BETWEEN:
+            case Open() if not self.waiting and self.game_state.phase is Phase.BETWEEN:
                 return self._open(entry, content)
             case Act() if self.acting:
-                return replace(self, game=self.game.act(content.move, own=own))
+                return replace(self, game_state=self.game_state.act(content.move, own=own))
         raise Refused(f"no {content.TAG} entry belongs here")
 
     def _accept(self, peer: int, accept: Accept) -> "Ledger[G]":
@@ -186,7 +188,7 @@ class Ledger(Generic[G]):
         if after.waiting:
             return after
         if self.carried:
-            return replace(after, game=self.game.carry(self.active))
+            return replace(after, game_state=self.game_state.carry(self.active))
         return replace(after, code=digest("table code", self.table, *after.nonces))
 
     def _open(self, entry: Entry, opening: Open) -> "Ledger[G]":
@@ -197,7 +199,7 @@ class Ledger(Generic[G]):
             if not self.is_request(back.peer, back.request):
                 raise Refused("lets in a peer that did not ask")
             active, last = tuple(sorted((*active, back.peer))), _with(last, back.peer, entry.id)
-        return replace(self, active=active, last=last, game=self.game.open(self.table, active))
+        return replace(self, active=active, last=last, game_state=self.game_state.open(self.table, active))
 
     def _drop(self, entry: Entry, drop: Drop) -> "Ledger[G]":
         gone, rest = self.due, self.witnesses
@@ -216,11 +218,13 @@ class Ledger(Generic[G]):
         )
 
     def _ack(self, gone: int, peer: int, ack: Ack) -> "Ledger[G]":
-        self.game.check_shares(gone, peer, ack.shares)
+        self.game_state.check_shares(gone, peer, ack.shares)
         after = replace(self, waiting=self.waiting[1:], shares=(*self.shares, (peer, ack.shares)))
         if after.waiting:
             return after
-        return replace(after, game=self.game.drop(gone, dict(after.shares)), dropping=None, shares=())
+        return replace(
+            after, game_state=self.game_state.drop(gone, dict(after.shares)), dropping=None, shares=()
+        )
 
     def _carry(self, entry: Entry, carry: Carry) -> "Ledger[G]":
         if carry.stay != tuple(peer for peer in self.active if peer in carry.stay):

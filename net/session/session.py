@@ -16,8 +16,8 @@ from net.session.gossip import Gossip
 from net.session.intake import Intake
 from net.session.ledger import Ledger
 from net.session.messages import Presence, Timeout
-from net.session.roll import Roll
-from net.session.vigil import Stall, Standing, Vigil
+from net.session.roster import Roster
+from net.session.timeouts import Judgement, Stall, Timeouts
 
 LONGEST_LINGER, WATCHER_LINGER = 30.0, 5.0
 """Seconds that a finished peer stays for a peer, or a watcher, that may still lack the last entries."""
@@ -32,21 +32,21 @@ class Session(Generic[G]):
         identity: Identity,
         *,
         nonce: bytes,
-        sitting: int,
+        openings: int,
         addresses: tuple[str, ...],
         shares: Callable[[G, int], tuple[bytes, ...]],
         now: float,
     ) -> None:
-        """`sitting` must grow with each restart. `shares` gives our part of a dropped peer's keys."""
+        """`openings` must grow with each restart. `shares` gives our part of a dropped peer's keys."""
         keys = [member.key for member in chain.ledger.members]
         self.me = keys.index(identity.key) if identity.key in keys else None
         self.chain = chain
-        self.roll = Roll(len(keys), self.me, chain.ledger.grace, now)
+        self.roster = Roster(len(keys), self.me, chain.ledger.grace, now)
         self.intake = Intake(chain)
-        self.gossip = Gossip(self.intake, self.roll, identity, sitting)
-        self.vigil = Vigil(chain, self.roll, now)
-        self.ballot = Ballot(self.intake, self.roll, self.vigil)
-        self.standing: Standing[G] = Standing()
+        self.gossip = Gossip(self.intake, self.roster, identity, openings)
+        self.timeouts = Timeouts(chain, self.roster, now)
+        self.ballot = Ballot(self.intake, self.roster, self.timeouts)
+        self.judgement: Judgement[G] = Judgement()
         self.signed = False
         self.again: bytes | None = None
         self.next_beat = now
@@ -59,7 +59,7 @@ class Session(Generic[G]):
     def my_turn(self) -> bool:
         """The game may `act` now."""
         ledger = self.chain.ledger
-        return ledger.acting and ledger.due == self.me and not self.standing.hold and self._spent is None
+        return ledger.acting and ledger.due == self.me and not self.judgement.hold and self._spent is None
 
     @property
     def _spent(self) -> Entry | None:
@@ -71,7 +71,7 @@ class Session(Generic[G]):
     def firm_length(self) -> int:
         """How much of the log no drop can roll back. A drop needs our time-out, so we always know."""
         ledger = self.chain.ledger
-        if not self._timed_out or (ledger.follower == self.me and not self.standing.hold):
+        if not self._timed_out or (ledger.follower == self.me and not self.judgement.hold):
             return ledger.length
         start = self.chain.before_run(ledger.length, ledger.author)
         for entry in self.chain.entries[start:]:
@@ -90,12 +90,14 @@ class Session(Generic[G]):
         ledger = self.chain.ledger
         if ledger.due is not None:
             return False
-        waited = now - self.vigil.since
+        waited = now - self.timeouts.since
         if self.me is None or waited >= min(ledger.grace, LONGEST_LINGER):
             return True
         for peer in set(range(len(ledger.members))) - {self.me}:
-            presence = self.roll.latest.get(peer)
-            excused = self.vigil.gone(peer) or (peer not in ledger.active and self.roll.silent(peer, now))
+            presence = self.roster.latest.get(peer)
+            excused = self.timeouts.gone(peer) or (
+                peer not in ledger.active and self.roster.silent(peer, now)
+            )
             if not excused and (presence is None or presence.finished != ledger.head):
                 return False
         watchers = [link for link in self.gossip.links.values() if link.peer is None]
@@ -108,10 +110,10 @@ class Session(Generic[G]):
             self._look(now)
         beat = now >= self.next_beat
         if beat:
-            self.next_beat = now + self.roll.beat
+            self.next_beat = now + self.roster.beat
             self.gossip.beat()
             for finding in self.chain.findings:
-                if finding.peer in self.chain.ledger.active and now > self.vigil.since + self.roll.beat:
+                if finding.peer in self.chain.ledger.active and now > self.timeouts.since + self.roster.beat:
                     self.gossip.show(finding)
         if self.me is not None:
             presence = self._presence(self.me)
@@ -125,11 +127,11 @@ class Session(Generic[G]):
         self.tick(now)
 
     def carry_on(self, now: float) -> None:
-        if self.standing.stall and self.me in self.chain.ledger.active:
-            self.ballot.cast(self.standing.stall, now)
+        if self.judgement.stall and self.me in self.chain.ledger.active:
+            self.ballot.cast(self.judgement.stall, now)
 
     def rejoin(self) -> None:
-        if self.standing.stall and (offer := self.ballot.to_rejoin()):
+        if self.judgement.stall and (offer := self.ballot.to_rejoin()):
             self.intake.adopt(*offer)
             self.next_beat = 0.0
 
@@ -139,13 +141,13 @@ class Session(Generic[G]):
 
     def _look(self, now: float) -> None:
         self.gossip.spread()
-        self.standing = self.vigil.look(now)
-        self.ballot.lapse(self.standing.stall)
+        self.judgement = self.timeouts.look(now)
+        self.ballot.lapse(self.judgement.stall)
 
     def _do_duty(self, now: float) -> bool:
         """Write or follow one entry that needs nobody's choice. Says whether there was one."""
-        ledger, standing = self.chain.ledger, self.standing
-        if standing.stall and self._settle_stall(standing.stall, now):
+        ledger, judgement = self.chain.ledger, self.judgement
+        if judgement.stall and self._settle_stall(judgement.stall, now):
             return True
         if self.me not in ledger.active:
             return False
@@ -154,29 +156,33 @@ class Session(Generic[G]):
             if fits:
                 self.intake.adopt(spent, ledger.apply(spent))
             return fits
-        if standing.accuse and standing.accuse.decider == self.me and (drop := self._drop(standing.accuse)):
-            self._write(standing.accuse, drop)
+        if (
+            judgement.accuse
+            and judgement.accuse.decider == self.me
+            and (drop := self._drop(judgement.accuse))
+        ):
+            self._write(judgement.accuse, drop)
             return True
-        if ledger.due != self.me or ledger.acting or standing.hold:
+        if ledger.due != self.me or ledger.acting or judgement.hold:
             return False
         self._write(ledger, self._routine(ledger))
         return True
 
     def _routine(self, ledger: Ledger[G]) -> Content:
         if ledger.dropping is not None:
-            return Ack(self._shares(ledger.game, ledger.dropping))
+            return Ack(self._shares(ledger.game_state, ledger.dropping))
         if ledger.waiting:
             return Accept(self._nonce)
-        if ledger.game.phase is Phase.ROUND:
+        if ledger.game_state.phase is Phase.ROUND:
             return Nod()
-        unwelcome = self.vigil.cheats | set(ledger.active)
+        unwelcome = self.timeouts.cheats | set(ledger.active)
         return Open(
             tuple(
                 Return(peer, presence.request)
-                for peer, presence in sorted(self.roll.latest.items())
+                for peer, presence in sorted(self.roster.latest.items())
                 if peer not in unwelcome
                 and presence.request
-                and not self.vigil.missing(peer, self.vigil.since)
+                and not self.timeouts.missing(peer, self.timeouts.since)
                 and ledger.is_request(peer, presence.request)
             )
         )
@@ -184,7 +190,7 @@ class Session(Generic[G]):
     def _drop(self, state: Ledger[G]) -> Drop | None:
         timeouts = []
         for witness in state.witnesses:
-            presence = self.roll.latest.get(witness)
+            presence = self.roster.latest.get(witness)
             timeout = self._timeout(state) if witness == self.me else presence.timeout if presence else None
             if timeout is None or not state.is_timeout(witness, timeout.signature):
                 return None
@@ -215,7 +221,7 @@ class Session(Generic[G]):
         return Timeout(state.head, self._identity.sign("timeout", state.head))
 
     def _presence(self, me: int) -> Presence:
-        ledger, accuse = self.chain.ledger, self.standing.accuse
+        ledger, accuse = self.chain.ledger, self.judgement.accuse
         playing = me in ledger.active
         return Presence(
             table=ledger.table,

@@ -17,7 +17,7 @@ from net.transport.interfaces import bound_host, nearest_first, own_hosts
 if TYPE_CHECKING:
     from zeroconf import ServiceInfo, Zeroconf
 
-__all__ = ["Announcer", "Browser", "Found"]
+__all__ = ["Announcement", "Announcer", "Browser", "Found"]
 
 SERVICE = "_sixes._tcp.local."
 MAX_TABLES = 50
@@ -39,11 +39,15 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Found:
+class Announcement:
     """A table: where to dial it, the likeliest first, and what it says of itself."""
 
     addresses: tuple[str, ...]
     info: Mapping[str, str]
+
+
+Found = Announcement
+"""Its released name."""
 
 
 class Announcer:
@@ -97,7 +101,9 @@ class Announcer:
 class Browser:
     """Calls `listener`, on its own thread, with each new list of tables, or None if multicast is blocked."""
 
-    def __init__(self, bind: str | None, listener: Callable[[tuple[Found, ...] | None], object]) -> None:
+    def __init__(
+        self, bind: str | None, listener: Callable[[tuple[Announcement, ...] | None], object]
+    ) -> None:
         self._listener = listener
         self._closed = threading.Event()
         self._told: object = object()
@@ -106,7 +112,7 @@ class Browser:
     def close(self) -> None:
         self._closed.set()
 
-    def _tell(self, tables: tuple[Found, ...] | None) -> None:
+    def _tell(self, tables: tuple[Announcement, ...] | None) -> None:
         if tables != self._told and not self._closed.is_set():
             self._told = tables
             self._listener(tables)
@@ -168,10 +174,10 @@ def _ask(mdns: "Zeroconf", echo: str | None) -> None:
         mdns.send(answer)
 
 
-def _tables(mdns: "Zeroconf", *, local: bool) -> tuple[Found, ...]:
+def _tables(mdns: "Zeroconf", *, local: bool) -> tuple[Announcement, ...]:
     from zeroconf import BadTypeInNameException, DNSPointer, ServiceInfo  # type: ignore[attr-defined]
 
-    tables: list[Found] = []
+    tables: list[Announcement] = []
     pointers = mdns.cache.entries_with_name(SERVICE)
     for name in sorted({record.alias for record in pointers if isinstance(record, DNSPointer)}):
         try:
@@ -185,7 +191,7 @@ def _tables(mdns: "Zeroconf", *, local: bool) -> tuple[Found, ...]:
         hosts = [host for host in service.parsed_addresses() if _can_be_a_table(host, local)]
         if hosts := nearest_first(hosts)[:MAX_ADDRESSES]:
             addresses = tuple(join_address(host, service.port) for host in hosts)
-            tables.append(Found(addresses, _checked(fields)))
+            tables.append(Announcement(addresses, _checked(fields)))
         if len(tables) == MAX_TABLES:
             break
     return tuple(tables)

@@ -34,7 +34,7 @@ class Broken(Exception):
     """The other end broke the protocol, or is gone. The connection is of no more use."""
 
 
-class Refused(Broken):
+class HandshakeRefused(Broken):
     """A handshake that ended in a refusal which the dialler is told of."""
 
     def __init__(self, reason: DialTrouble, detail: str = "") -> None:

@@ -16,7 +16,7 @@ from noise.exceptions import NoiseInvalidMessage, NoiseValueError
 from net.crypto.hashing import VERSION, frame
 from net.crypto.identity import Identity, signed_by
 from net.log.wire import Bytes32, Count, Malformed, Schema, Signature, Within, encode
-from net.transport.errors import Broken, DialTrouble, Refused
+from net.transport.errors import Broken, DialTrouble, HandshakeRefused
 
 MAX_GREETING = 256
 """The longest message of a handshake, in bytes."""
@@ -36,7 +36,7 @@ class Hello:
 
 
 @dataclass(frozen=True)
-class Refusal:
+class RefusalMessage:
     TAG: ClassVar = "refusal"
     version: Count
     reason: Annotated[str, Within(1, 32)]
@@ -49,7 +49,7 @@ class Challenge:
 
 
 @dataclass(frozen=True)
-class Knock:
+class PasswordTry:
     """A try at the password. It is signed, so that a seated peer's tries need not count with a guesser's."""
 
     TAG: ClassVar = "knock"
@@ -78,7 +78,7 @@ class Proof:
     signature: Signature
 
 
-_MESSAGES: Schema[object] = Schema(Hello | Refusal | Challenge | Knock | Answer | Shake | Proof)
+_MESSAGES: Schema[object] = Schema(Hello | RefusalMessage | Challenge | PasswordTry | Answer | Shake | Proof)
 
 
 @dataclass(frozen=True)
@@ -127,7 +127,7 @@ def as_dialler(us: Credentials, say: Say, on_guess: Callable[[], None]) -> Hands
     if us.password is not None:
         spake = _spake(us.password, dialler=True)
         ours = spake.start()
-        knock = Knock(us.identity.key, ours, us.identity.sign("link knock", challenge.nonce, ours))
+        knock = PasswordTry(us.identity.key, ours, us.identity.sign("link knock", challenge.nonce, ours))
         say(encode(knock))
         answer = _expect(Answer, (yield))
         said += [knock, answer]
@@ -143,9 +143,9 @@ def as_dialler(us: Credentials, say: Say, on_guess: Callable[[], None]) -> Hands
 
 
 def as_listener(us: Credentials, say: Say, gate: Gate) -> Handshake:
-    def refuse(reason: DialTrouble) -> Refused:
-        say(encode(Refusal(VERSION, reason.value)))
-        return Refused(reason)
+    def refuse(reason: DialTrouble) -> HandshakeRefused:
+        say(encode(RefusalMessage(VERSION, reason.value)))
+        return HandshakeRefused(reason)
 
     hello = _expect(Hello, (yield))
     if hello.version != VERSION:
@@ -157,7 +157,7 @@ def as_listener(us: Credentials, say: Say, gate: Gate) -> Handshake:
     said: list[object] = [hello, challenge]
     knock = psk = None
     if us.password is not None:
-        knock = _expect(Knock, (yield))
+        knock = _expect(PasswordTry, (yield))
         if not signed_by(knock.key, knock.signature, "link knock", challenge.nonce, knock.spake):
             raise Broken("a knock with a false signature")
         if not gate.admit(knock.key):
@@ -191,11 +191,11 @@ def _expect(kind: type[T], data: bytes) -> T:
         raise Broken(str(error)) from None
     if isinstance(message, kind):
         return message
-    if isinstance(message, Refusal):
+    if isinstance(message, RefusalMessage):
         if message.version != VERSION:
-            raise Refused(DialTrouble.OTHER_VERSION, str(message.version))
+            raise HandshakeRefused(DialTrouble.OTHER_VERSION, str(message.version))
         if message.reason in set(DialTrouble) - {DialTrouble.NO_ANSWER, DialTrouble.OTHER_VERSION}:
-            raise Refused(DialTrouble(message.reason))
+            raise HandshakeRefused(DialTrouble(message.reason))
     raise Broken(f"{type(message).__name__} where {kind.__name__} belongs")
 
 

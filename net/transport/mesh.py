@@ -12,7 +12,7 @@ import zmq
 from net.crypto.identity import Identity
 from net.transport.address import is_loopback, join_address
 from net.transport.dialler import LINGER_MS, Call, Dial
-from net.transport.errors import Broken, DialTrouble, NotLocal, Refused
+from net.transport.errors import Broken, DialTrouble, HandshakeRefused, NotLocal
 from net.transport.events import DialFailed, Down, LinkEvent, Received, Up
 from net.transport.handshake import Channel, Credentials, as_dialler, as_listener
 from net.transport.interfaces import bound_host, own_hosts
@@ -306,7 +306,7 @@ class Mesh:
         owner = self._links.pop(link)
         if isinstance(owner, Caller):
             del self._accepted[owner]
-        elif isinstance(error, Refused):
+        elif isinstance(error, HandshakeRefused):
             owner.ended(now, 0, error.reason)
             self._events.append(DialFailed(owner.address, error.reason, error.detail or owner.address))
         else:

@@ -8,7 +8,7 @@ import os
 import time
 from pathlib import Path
 
-from sixes_tui.table.verify import verify
+from sixes_tui.table.storage.verify import verify
 from tests.support.players import Players
 
 TABLES, PEOPLE, PATIENCE = 20, 5, 1800

@@ -15,7 +15,7 @@ from nacl.bindings import crypto_scalarmult_ed25519_noclamp
 from net.crypto import group
 from net.log.wire import encode
 from sixes_tui.rules import Rules
-from sixes_tui.table.events import Dealt
+from sixes_tui.table.api.events import Dealt
 from tests.support.simulator.world import World
 
 DEALS = 15
@@ -31,7 +31,7 @@ class MeteredWorld(World):
         super().__init__(5, Rules(), auto=None, grace=60)
 
     def poke(self, node, give=lambda: None) -> None:
-        before = node.ledger.length if node.sitting and not node.all(Dealt) else 0
+        before = node.ledger.length if node.live and not node.all(Dealt) else 0
         start = time.process_time()
         super().poke(node, give)
         node.peer.view(self.now)
@@ -40,13 +40,13 @@ class MeteredWorld(World):
 
     def deal(self) -> None:
         self.run(lambda: all(node.all(Dealt) for node in self.nodes))
-        chain = self.nodes[0].sitting.chain
+        chain = self.nodes[0].live.chain
         dealing = [entry for entry in chain.entries[SIGNING_IN:] if still_dealing(chain.state(entry.index))]
         self.bytes = sum(len(encode(entry.signed)) for entry in dealing)
 
 
 def still_dealing(ledger) -> bool:
-    return ledger.game.round is None or ledger.game.round.stage == "dealing"
+    return ledger.game_state.round is None or ledger.game_state.round.stage == "dealing"
 
 
 def one_multiplication(times: int = 500) -> float:

@@ -7,7 +7,7 @@ import statistics
 import time
 
 from sixes_tui.bots import SeatView, make_bot
-from sixes_tui.bots.match import play_game
+from sixes_tui.bots.offline_game import play_game
 from sixes_tui.rules import PRESETS, Card, Rules
 
 TARGET_MS = 150

@@ -20,8 +20,8 @@ from benchmarks.memory import megabytes
 
 from net.log.entries import Entry
 from net.log.record import read_record
-from sixes_tui.table.home import Home, write_record
-from sixes_tui.table.verify import verify
+from sixes_tui.table.storage.store import Store, write_record
+from sixes_tui.table.storage.verify import verify
 from tests.support.players import Players
 
 ROUNDS, USUAL, WARM = 200, 6, 20
@@ -65,7 +65,7 @@ def cpu_seconds(work: Callable[[], object]) -> float:
 
 
 def reopen(home: Path, rounds: int):
-    journal, _, saved = Home(home).reopen(home / f"{rounds}.journal")
+    journal, _, saved = Store(home).reopen(home / f"{rounds}.journal")
     journal.close()
     return saved.chain
 

@@ -32,12 +32,12 @@ from net.transport.handshake import MAX_GREETING
 from net.transport.limits import GUESSES_BY_ALL, GUESSES_BY_ONE, Guesses
 from net.transport.link import GUEST_BYTES, GUEST_MESSAGES, MAX_FRAME, MAX_MESSAGE
 from scripts.fuzzing.link import End
-from sixes_tui.table.events import Played
-from sixes_tui.table.failures import Failure
-from sixes_tui.table.home import Home
-from sixes_tui.table.peer import MESSAGE
-from sixes_tui.table.text import MAX_CHAT, MAX_NAME
-from sixes_tui.table.verify import verify
+from sixes_tui.table.api.events import Played
+from sixes_tui.table.api.failures import Failure
+from sixes_tui.table.api.text import MAX_CHAT, MAX_NAME
+from sixes_tui.table.runtime.peer import MESSAGE
+from sixes_tui.table.storage.store import Store
+from sixes_tui.table.storage.verify import verify
 from tests.support.simulator.world import World
 
 FLOOD = 10_000
@@ -97,7 +97,7 @@ def messages() -> Iterator[Case]:
 
 def files(folder: Path) -> Iterator[Case]:
     def refused(kind: str, path: Path) -> bool:
-        return not verify(path).sound if kind == "record" else raises(Failure, Home(folder).reopen, path)
+        return not verify(path).sound if kind == "record" else raises(Failure, Store(folder).reopen, path)
 
     contents = {
         "a frame one byte too long, in 1 GB": frames.pack(b"x" * (frames.MAX_FRAME + 1)),
@@ -118,7 +118,7 @@ def floods() -> Iterator[Case]:
     world = World(3, auto="easy")
     host, guest, _ = world.nodes
     world.run(lambda: host.all(Played))
-    chain, session, liar = host.sitting.chain, host.sitting.session, guest.peer.identity
+    chain, session, liar = host.live.chain, host.live.session, guest.peer.identity
 
     def at_most(most: int, count: Callable[[], int], arrivals: list[tuple[bytes, bytes]]) -> bool:
         for key, data in arrivals:

@@ -11,8 +11,8 @@ from contextlib import contextmanager
 
 from net.log.frames import MAX_FRAME
 from net.transport.link import MAX_MESSAGE
-from sixes_tui.table.peer import MESSAGE, Output, Peer
-from sixes_tui.table.saved import KEPT
+from sixes_tui.table.play.saved import JOURNAL_ITEM
+from sixes_tui.table.runtime.peer import MESSAGE, Output, Peer
 
 SLOW = 2.0
 """Seconds of CPU for one message or one short file, under instrumentation."""
@@ -61,5 +61,5 @@ def stepped(peer: Peer, now: float) -> Output:
         MESSAGE.decode(data)
     for frame in output.frames:
         assert len(frame) <= MAX_FRAME, "a frame too long for the journal"
-        KEPT.decode(frame)
+        JOURNAL_ITEM.decode(frame)
     return output

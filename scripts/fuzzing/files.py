@@ -13,8 +13,8 @@ from scripts.fuzzing.forger import Forger
 from scripts.fuzzing.games import Seeds
 from scripts.fuzzing.mutation import damage
 from scripts.fuzzing.tape import Tape
-from sixes_tui.table.match import Match
-from sixes_tui.table.saved import KEPT
+from sixes_tui.table.play.saved import JOURNAL_ITEM
+from sixes_tui.table.state.game_state import GameState
 
 
 class Draft:
@@ -22,9 +22,9 @@ class Draft:
         self.frames: list[bytes] = []
         self._tape, self._source, self._rollback = tape, source, rollback
         self._coming = iter(source)
-        self._chain: Chain[Match] | None = None
+        self._chain: Chain[GameState] | None = None
         self._refused = False
-        first = next(kept for kept in map(KEPT.decode, source) if isinstance(kept, Logged))
+        first = next(kept for kept in map(JOURNAL_ITEM.decode, source) if isinstance(kept, Logged))
         members = CONTENT.decode(Entry.read(first.entry).content).members
         self.forger = Forger(seeds, tape, [member.key for member in members])
 
@@ -42,9 +42,9 @@ class Draft:
     def _add(self, frame: bytes) -> None:
         """A reader stops at the first bad frame, so most of those are left out."""
         try:
-            kept = KEPT.decode(frame)
+            kept = JOURNAL_ITEM.decode(frame)
             if self._chain is None and isinstance(kept, Logged):
-                self._chain = Chain(kept.entry, Match.begin)
+                self._chain = Chain(kept.entry, GameState.begin)
                 self.forger.keys = [member.key for member in self._chain.ledger.members]
             elif self._chain and kept.TAG in ("entry", "refusal", "double"):
                 self._chain.restore(kept, rollback=self._rollback)

@@ -16,12 +16,12 @@ from net.session.ledger import Ledger
 from scripts.fuzzing.games import Seeds
 from scripts.fuzzing.mutation import mutate, opened
 from scripts.fuzzing.tape import Tape
-from sixes_tui.table.hands import Hands
-from sixes_tui.table.match import Match
-from sixes_tui.table.moves import Answers, Complains
-from sixes_tui.table.views import Stage
+from sixes_tui.table.api.views import Stage
+from sixes_tui.table.play.hands import Hands
+from sixes_tui.table.state.game_state import GameState
+from sixes_tui.table.state.moves import Answers, Complains
 
-State = Ledger[Match]
+State = Ledger[GameState]
 _OUTSIDER = bytes(32)
 
 
@@ -45,7 +45,7 @@ class Forger:
         held = isinstance(peer, int) and self.holds(peer)
         return self._seeds.identities[self.keys[peer]] if held else Identity(_OUTSIDER)
 
-    def recent(self, chain: Chain[Match]) -> State:
+    def recent(self, chain: Chain[GameState]) -> State:
         """The state at the head, or sometimes one a little before it."""
         self.known = [*self.keys, chain.id, chain.ledger.table, *(entry.id for entry in chain.entries[-8:])]
         back = self._tape.pick([1, 1, 2, 3, 5, 9, 30]) if self._tape.one_in(4) else 0
@@ -93,7 +93,7 @@ class Forger:
         body = mutate(self._tape, signed.body, self.known)[:MAX_BODY] or signed.body
         return Signed(*self._mend([body, signed.signature], depth=1))
 
-    def double(self, chain: Chain[Match]) -> Double:
+    def double(self, chain: Chain[GameState]) -> Double:
         entry = chain.entries[-1 - self._tape.below(len(chain.entries))]
         return Double(entry.signed, self.rewritten(entry.signed))
 
@@ -112,23 +112,27 @@ class Forger:
         ).signed
 
     def _routine(self, state: State, peer: int) -> Content | None:
-        match, hands = state.game, self._hands.setdefault(peer, Hands(self.identity(peer), peer))
+        game_state, hands = state.game_state, self._hands.setdefault(peer, Hands(self.identity(peer), peer))
         if state.dropping is not None:
-            return Ack(hands.shares(match, state.dropping))
+            return Ack(hands.shares(game_state, state.dropping))
         if state.waiting:
             return Accept(self._seeds.nonces.get(state.members[peer].pledge, bytes(32)))
-        if match.round is None:
+        if game_state.round is None:
             out = self._tape.most_of(other for other in range(len(self.keys)) if other not in state.active)
             return Open(
                 tuple(Return(other, self.request(state, other)) for other in out if self.holds(other))
             )
-        if not state.acting or match.condemned:
+        if not state.acting or game_state.condemned:
             return Nod()
         try:
-            if match.round.stage is not Stage.PLAYING:
-                return Act(encode(hands.routine(match.round, match.seat)))
-            legal = match.round.game.legal(hands.held(match.round, match.seat))
-            return Act(encode(hands.turn(match.round, match.seat, self._tape.pick(legal) if legal else None)))
+            if game_state.round.stage is not Stage.PLAYING:
+                return Act(encode(hands.routine(game_state.round, game_state.seat)))
+            legal = game_state.round.game.legal(hands.held(game_state.round, game_state.seat))
+            return Act(
+                encode(
+                    hands.turn(game_state.round, game_state.seat, self._tape.pick(legal) if legal else None)
+                )
+            )
         except Refused:
             # We damaged this seat's own commit or keys, so its secret no longer fits.
             return None

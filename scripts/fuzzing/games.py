@@ -19,12 +19,12 @@ from net.log.wire import Schema, encode
 from net.session.contents import CONTENT, pledge_of
 from net.session.ledger import Ledger
 from sixes_tui.rules import Rules
-from sixes_tui.table import library
-from sixes_tui.table.events import Left, Played
-from sixes_tui.table.intents import Rematch, Say
-from sixes_tui.table.moves import Complains
-from sixes_tui.table.peer import MESSAGE, Peer
-from sixes_tui.table.saved import KEPT, read_head, restore
+from sixes_tui.table.api.events import Left, Played
+from sixes_tui.table.api.intents import Rematch, Say
+from sixes_tui.table.play.saved import JOURNAL_ITEM, read_head, restore
+from sixes_tui.table.runtime.peer import MESSAGE, Peer
+from sixes_tui.table.state.moves import Complains
+from sixes_tui.table.storage import crypto_check
 from tests.support.simulator import liars
 from tests.support.simulator.repeatable import cheap_arithmetic, seeded_secrets
 from tests.support.simulator.world import World
@@ -96,7 +96,7 @@ class Seeds:
                 identity = Identity(ticket.secret)
                 self.identities[identity.key], self.nonces[pledge_of(ticket.nonce)] = identity, ticket.nonce
         self.journals += [list(node.disk) for node in nodes]
-        self.records.append([encode(item) for item in nodes[0].sitting.chain.record()])
+        self.records.append([encode(item) for item in nodes[0].live.chain.record()])
 
 
 def _watched_and_played_again(seeds: Seeds) -> None:
@@ -165,7 +165,7 @@ def seeded(*, real: bool) -> Iterator[Seeds]:
     with contextlib.ExitStack() as stack:
         if not real:
             stack.enter_context(cheap_arithmetic())
-            stack.enter_context(mock.patch.object(library, "self_test", lambda: None))
+            stack.enter_context(mock.patch.object(crypto_check, "self_test", lambda: None))
         for number, play in enumerate(GAMES):
             with seeded_secrets(number), _listening(seeds):
                 play(seeds)
@@ -182,10 +182,10 @@ def _listening(seeds: Seeds) -> Iterator[None]:
 
     def listen(peer: Peer, key: bytes, data: bytes, now: float) -> None:
         inbox, situation = inboxes[peer.identity.key], _situation(peer, data)
-        dishonest = peer.sitting and "_write" in vars(peer.sitting.session)
+        dishonest = peer.live and "_write" in vars(peer.live.session)
         if situation not in seen and not dishonest:
             seen.add(situation)
-            (seeds.table if peer.sitting else seeds.lobby).append(Moment(Frozen(peer), inbox, len(inbox)))
+            (seeds.table if peer.live else seeds.lobby).append(Moment(Frozen(peer), inbox, len(inbox)))
         inbox.append(Arrival(now, key, data))
         receive(peer, key, data, now)
 
@@ -197,17 +197,17 @@ def _situation(peer: Peer, data: bytes) -> tuple[object, ...]:
     message = MESSAGE.decode(data)
     entries = getattr(message, "entries", None)
     kind = _kind(Entry.read(entries[0])) if entries else message.TAG
-    if not peer.sitting:
+    if not peer.live:
         return type(peer.stage), kind, len(peer.seated)
-    session = peer.sitting.session
-    ledger, standing = session.chain.ledger, session.standing
+    session = peer.live.session
+    ledger, judgement = session.chain.ledger, session.judgement
     role = (
         session.me is None,
         session.me in ledger.active,
         session.me == ledger.decider,
         session.again is None,
     )
-    return kind, role, ledger.due is None, standing.hold, standing.accuse is None, standing.stall is None
+    return kind, role, ledger.due is None, judgement.hold, judgement.accuse is None, judgement.stall is None
 
 
 def _kind(entry: Entry) -> str:
@@ -233,7 +233,7 @@ def _remembering(seeds: Seeds) -> Iterator[None]:
             states[entry.prev, entry.id] = chain.state_at(entry.id)
 
     def decode_once(schema: Schema[Any], data: bytes) -> Any:
-        return (schema in (KEPT, record._ITEM) and items.get(data)) or decode(schema, data)
+        return (schema in (JOURNAL_ITEM, record._ITEM) and items.get(data)) or decode(schema, data)
 
     def is_by_once(entry: Entry, key: bytes) -> bool:
         return signers.get(entry.signed) == key or is_by(entry, key)

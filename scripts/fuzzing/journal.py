@@ -10,20 +10,18 @@ from scripts.fuzzing.files import Draft, framed
 from scripts.fuzzing.games import Seeds
 from scripts.fuzzing.tape import Tape
 from sixes_tui.rules import Rules
-from sixes_tui.table.charter import Charter
-from sixes_tui.table.failures import Failure
-from sixes_tui.table.home import Home, Summary
-from sixes_tui.table.peer import Peer
-from sixes_tui.table.views import Options
+from sixes_tui.table.api.failures import Failure
+from sixes_tui.table.api.views import Options
+from sixes_tui.table.runtime.peer import Peer
+from sixes_tui.table.state.setup import Setup
+from sixes_tui.table.storage.store import Store, Summary
 
 _RAW = 7
-_SUMMARY = Summary(
-    1 << 30, 1, Charter(Rules(players=3), Options(), ("Ana", "Bo")), (9, 21, 0), (1,), b"\1\xff"
-)
+_SUMMARY = Summary(1 << 30, 1, Setup(Rules(players=3), Options(), ("Ana", "Bo")), (9, 21, 0), (1,), b"\1\xff")
 
 
 def run(seeds: Seeds, data: bytes, folder: Path) -> str:
-    tape, home = Tape(data), Home(folder)
+    tape, home = Tape(data), Store(folder)
     home.folder.mkdir(exist_ok=True)
     mode, source = tape.below(_RAW + 1), tape.pick(seeds.journals)
     draft = Draft(seeds, tape, source, rollback=True)
@@ -51,7 +49,7 @@ def examples(seeds: Seeds) -> list[bytes]:
     ]
 
 
-def _list_summary(home: Home, data: bytes) -> str:
+def _list_summary(home: Store, data: bytes) -> str:
     (home.folder / "game.summary").write_bytes(data)
     with modest():
         games = home.history()
@@ -63,7 +61,7 @@ def _list_summary(home: Home, data: bytes) -> str:
     return "a summary was listed" if games else "a summary was left out"
 
 
-def _reopen(home: Home, path: Path, tape: Tape) -> str:
+def _reopen(home: Store, path: Path, tape: Tape) -> str:
     before = path.read_bytes()
     try:
         with modest():

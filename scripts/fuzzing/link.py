@@ -71,7 +71,7 @@ class Liar:
         tape, plain = self._tape, msgpack.unpackb(encode(message))
         match tape.below(4), plain:
             case 0, _:
-                return mutate(tape, encode(handshake.Refusal(handshake.VERSION, "wrong password")))
+                return mutate(tape, encode(handshake.RefusalMessage(handshake.VERSION, "wrong password")))
             case 1, ["knock", key, spake, _] if self.identity:
                 spake = spake[:1] + tape.pick(POINTS) if tape.one_in(2) else damage(tape, spake)
                 return encode(["knock", key, spake, self.identity.sign("link knock", self._nonce, spake)])

@@ -6,10 +6,10 @@ from scripts.fuzzing.checks import modest, showable
 from scripts.fuzzing.files import Draft, framed
 from scripts.fuzzing.games import Seeds
 from scripts.fuzzing.tape import Tape
-from sixes_tui.table.failures import Failure
-from sixes_tui.table.replay import load_replay
-from sixes_tui.table.saved import KEPT
-from sixes_tui.table.verify import verify
+from sixes_tui.table.api.failures import Failure
+from sixes_tui.table.play.saved import JOURNAL_ITEM
+from sixes_tui.table.storage.replay import load_replay
+from sixes_tui.table.storage.verify import verify
 
 _RAW = 7
 
@@ -42,5 +42,5 @@ def examples(seeds: Seeds) -> list[bytes]:
         bytes([_RAW, number, place]) + frame
         for number, record in enumerate(seeds.records)
         for place, frame in enumerate(record[:256])
-        if place % 8 == 0 or KEPT.decode(frame).TAG != "entry"
+        if place % 8 == 0 or JOURNAL_ITEM.decode(frame).TAG != "entry"
     ]

@@ -16,13 +16,13 @@ from scripts.fuzzing.games import Frozen, Moment, Seeds
 from scripts.fuzzing.mutation import TEXTS
 from scripts.fuzzing.tape import Tape
 from sixes_tui.rules import Rules
-from sixes_tui.table import intents
-from sixes_tui.table.failures import Failure
-from sixes_tui.table.lobby_messages import Bye, Knock, Line, Lobby, TurnedAway
-from sixes_tui.table.peer import MESSAGE, Peer
-from sixes_tui.table.saved import KEPT
-from sixes_tui.table.verify import verify
-from sixes_tui.table.views import Door, Options
+from sixes_tui.table.api import intents
+from sixes_tui.table.api.failures import Failure
+from sixes_tui.table.api.views import Door, Options
+from sixes_tui.table.lobby.messages import Bye, Knock, Line, Lobby, TurnedAway
+from sixes_tui.table.play.saved import JOURNAL_ITEM
+from sixes_tui.table.runtime.peer import MESSAGE, Peer
+from sixes_tui.table.storage.verify import verify
 
 _RAW = 7
 _INTENTS = (intents.CarryOn(), intents.Rejoin(), intents.Rematch(), intents.Start(), intents.Remove("P1"))
@@ -66,10 +66,10 @@ class Siege:
 
     def _sit(self) -> None:
         """`_stored` is the log as a restart would find it, from what the peer puts in its journal."""
-        sitting = self._peer.sitting
-        keys = [member.key for member in sitting.chain.ledger.members] if sitting else [self._sender]
+        live = self._peer.live
+        keys = [member.key for member in live.chain.ledger.members] if live else [self._sender]
         self.forger = Forger(self._seeds, self._tape, keys, victim=self._peer.identity.key)
-        self._stored = Frozen(sitting.chain).thaw() if sitting else None
+        self._stored = Frozen(live.chain).thaw() if live else None
         self._presences.clear()
 
     def press(self) -> None:
@@ -84,7 +84,7 @@ class Siege:
             self._gossip,
         ]
         for _ in self._tape.steps(12):
-            self._tape.pick(anywhere + seated if self._peer.sitting else anywhere)()
+            self._tape.pick(anywhere + seated if self._peer.live else anywhere)()
 
     def tell(self, data: bytes) -> None:
         with modest():
@@ -92,10 +92,10 @@ class Siege:
             self._step()
 
     def outcome(self, folder: Path) -> str:
-        sitting = self._peer.sitting
-        if sitting is None:
+        live = self._peer.live
+        if live is None:
             return "in the lobby"
-        chain = sitting.chain
+        chain = live.chain
         if self._before == (chain.ledger.head, len(chain.findings)):
             return "nothing was logged"
         path = folder / "wire.sixes"
@@ -109,18 +109,18 @@ class Siege:
         )
 
     def _step(self) -> None:
-        output, sitting = stepped(self._peer, self._now), self._peer.sitting
-        if sitting is None:
+        output, live = stepped(self._peer, self._now), self._peer.live
+        if live is None:
             return
-        if self._stored is None or self._stored.id != sitting.chain.id:
+        if self._stored is None or self._stored.id != live.chain.id:
             self._sit()
-        elif sitting.seat is not None:
-            for kept in map(KEPT.decode, output.frames):
+        elif live.seat is not None:
+            for kept in map(JOURNAL_ITEM.decode, output.frames):
                 if kept.TAG in ("entry", "refusal", "double"):
                     self._stored.restore(kept, rollback=True)
-            assert self._stored.ledger.head == sitting.chain.ledger.head, "the journal and the log differ"
+            assert self._stored.ledger.head == live.chain.ledger.head, "the journal and the log differ"
         for message in map(MESSAGE.decode, {data for _, data in output.sends}):
-            ours = isinstance(message, Note) and message.author == sitting.session.me
+            ours = isinstance(message, Note) and message.author == live.session.me
             if ours and (timeout := getattr(NOTE_CONTENT.decode(message.content), "timeout", None)):
                 self.forger.overheard[timeout.head] = timeout.signature
 
@@ -134,8 +134,8 @@ class Siege:
             self.tell(self._next())
 
     def _mutate_next(self) -> None:
-        if self._peer.sitting:
-            self.forger.recent(self._peer.sitting.chain)
+        if self._peer.live:
+            self.forger.recent(self._peer.live.chain)
         self.tell(self.forger.mutated(self._next()))
 
     def _say(self, message: object, *, odds: int) -> None:
@@ -168,7 +168,7 @@ class Siege:
         self._step()
 
     def _forge(self) -> None:
-        chain = self._peer.sitting.chain
+        chain = self._peer.live.chain
         state, entries = self.forger.recent(chain), []
         for _ in self._tape.steps(3):
             entries.append(self.forger.entry(state))
@@ -179,7 +179,7 @@ class Siege:
 
     def _play_on(self) -> None:
         for _ in range(self._tape.pick([1, 2, 4, 8, 16])):
-            chain = self._peer.sitting.chain
+            chain = self._peer.live.chain
             if signed := self.forger.honest(chain.ledger):
                 self.tell(encode(Entries(chain.id, (signed,))))
             else:
@@ -187,13 +187,13 @@ class Siege:
 
     def _note(self, author: int, content: object, *, odds: int) -> None:
         self._serial += 1
-        note = Note(self._peer.sitting.chain.id, author, self._serial, encode(content), bytes(64))
+        note = Note(self._peer.live.chain.id, author, self._serial, encode(content), bytes(64))
         data = encode(note)
         self.tell(self.forger.mutated(data) if self._tape.one_in(odds) else self.forger.mended(data))
 
     def _presence(self) -> None:
         tape, forger = self._tape, self.forger
-        state = forger.recent(self._peer.sitting.chain)
+        state = forger.recent(self._peer.live.chain)
         wishes = {
             "table": state.table if tape.one_in(2) else tape.pick(forger.known),
             "addresses": (tape.pick(TEXTS),),
@@ -220,7 +220,7 @@ class Siege:
             self._step()
 
     def _gossip(self) -> None:
-        tape, forger, chain = self._tape, self.forger, self._peer.sitting.chain
+        tape, forger, chain = self._tape, self.forger, self._peer.live.chain
         forger.recent(chain)
         match tape.below(4):
             case 0:

@@ -16,14 +16,14 @@ from multiprocessing.connection import Connection
 
 from sixes_tui.bots.entrants import make_entrant
 from sixes_tui.bots.levels import LEVELS
-from sixes_tui.bots.match import BotFailed, Round, play_game
-from sixes_tui.bots.standings import Standings
+from sixes_tui.bots.offline_game import BotFailed, RoundSummary, play_game
+from sixes_tui.bots.score_sheet import ScoreSheet
 from sixes_tui.rules import Rules
 
 # Sets in one task when all the bots are quick, so that handing out tasks costs little beside playing them.
 QUICK_BATCH = 50
 
-GameSet = list[list[Round]]
+GameSet = list[list[RoundSummary]]
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Contest:
         return games
 
 
-def run_contest(contest: Contest, jobs: int = 1, progress: Callable[[int], None] | None = None) -> Standings:
+def run_contest(contest: Contest, jobs: int = 1, progress: Callable[[int], None] | None = None) -> ScoreSheet:
     """Play on up to `jobs` processes, telling `progress` how many games are done. Raises `BotFailed`."""
     if len(contest.bots) != contest.rules.players:
         raise ValueError(f"{len(contest.bots)} bots cannot fill {contest.rules.players} seats")
@@ -60,14 +60,14 @@ def run_contest(contest: Contest, jobs: int = 1, progress: Callable[[int], None]
     batches = (sets[start : start + size] for start in starts)
     jobs = min(jobs, len(starts))
     results = _in_parallel(contest, batches, jobs) if jobs > 1 else (contest.play_sets(b) for b in batches)
-    standings = Standings(len(contest.bots))
+    sheet = ScoreSheet(len(contest.bots))
     with closing(results):
         for batch in results:
             for games in batch:
-                standings.add_set(games)
+                sheet.add_set(games)
             if progress:
-                progress(standings.games)
-    return standings
+                progress(sheet.games)
+    return sheet
 
 
 def cores() -> int:

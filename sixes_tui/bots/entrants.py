@@ -6,7 +6,7 @@ import random
 import sys
 
 from sixes_tui.bots.levels import LEVELS, make_bot
-from sixes_tui.bots.match import BotFailed, describe
+from sixes_tui.bots.offline_game import BotFailed, describe
 from sixes_tui.bots.view import Bot
 
 

@@ -13,7 +13,7 @@ from contextlib import suppress
 from sixes_tui.cli.context import Context, UsageError, settings_path
 from sixes_tui.cli.logfile import start_log
 from sixes_tui.cli.parser import asked_language, build_parser, parse
-from sixes_tui.table.failures import Failure, Trouble
+from sixes_tui.table.api.failures import Failure, Trouble
 from sixes_tui.ui.console import CutOff, stop_on_signals
 from sixes_tui.ui.language import set_language
 from sixes_tui.ui.settings import SettingsFile
@@ -60,9 +60,9 @@ def _run(args: argparse.Namespace, context: Context) -> int:
         context.console.say(shtab.complete(build_parser(), args.shell))
         return 0
     if args.command in ("verify", "history", "replay", "rules"):
-        from sixes_tui.cli import reading
+        from sixes_tui.cli import reports
 
-        return reading.COMMANDS[args.command](args, context)
-    from sixes_tui.cli import sitting
+        return reports.COMMANDS[args.command](args, context)
+    from sixes_tui.cli import table_commands
 
-    return sitting.COMMANDS[args.command](args, context)
+    return table_commands.COMMANDS[args.command](args, context)

@@ -19,7 +19,7 @@ from sixes_tui.ui.language import _
 from sixes_tui.ui.look import Look, is_dumb
 
 if TYPE_CHECKING:
-    from sixes_tui.bots.standings import Share, Standings
+    from sixes_tui.bots.score_sheet import ScoreSheet, Share
 
 MAX_GAMES = 10**9  # days of play, even for the quickest bots
 MAX_JOBS = 256  # each is a process
@@ -43,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, rules: Rules) -> int:
     # Every command builds the parser, and only this one should wait for multiprocessing to load.
     from sixes_tui.bots.arena import Contest, cores, run_contest
-    from sixes_tui.bots.match import BotFailed
+    from sixes_tui.bots.offline_game import BotFailed
 
     names = _lineup(args.bots, rules.players)
     for flag, value, most in (("--games", args.games, MAX_GAMES), ("--jobs", args.jobs, MAX_JOBS)):
@@ -52,16 +52,14 @@ def run(args: argparse.Namespace, rules: Rules) -> int:
     console = Console(ascii=Look.detect(ascii=args.ascii).ascii)
     try:
         with _progress_bar(args.games, wanted=not args.json and not args.plain) as progress:
-            standings = run_contest(
-                Contest(rules, names, args.games, args.seed), args.jobs or cores(), progress
-            )
+            sheet = run_contest(Contest(rules, names, args.games, args.seed), args.jobs or cores(), progress)
     except BotFailed as failure:
         if args.json:
             console.say(json.dumps({"event": "error", "message": str(failure)}))
         else:
             print(f"sixes arena: {failure}", file=sys.stderr)
         return 1
-    console.say(*[_as_json(names, args.seed, standings)] if args.json else _as_table(names, standings))
+    console.say(*[_as_json(names, args.seed, sheet)] if args.json else _as_table(names, sheet))
     return 0
 
 
@@ -105,27 +103,27 @@ def _progress_bar(games: int, *, wanted: bool) -> Iterator[Callable[[int], None]
         print("\r" + " " * width + "\r", end="", file=sys.stderr, flush=True)
 
 
-def _as_json(names: Sequence[str], seed: int, standings: Standings) -> str:
+def _as_json(names: Sequence[str], seed: int, sheet: ScoreSheet) -> str:
     return json.dumps(
         {
             "bots": names,
             "seed": seed,
-            "games": standings.games,
-            "rounds": standings.rounds,
-            "turns": standings.turns,
-            "passes": standings.passes,
-            "leader_wins": standings.leader_wins,
-            "round_wins": [round(share.wins) for share in standings.round_wins],
-            "game_wins": [share.wins for share in standings.game_wins],
-            "round_intervals": [share.interval for share in standings.round_wins],
-            "game_intervals": [share.interval for share in standings.game_wins],
+            "games": sheet.games,
+            "rounds": sheet.rounds,
+            "turns": sheet.turns,
+            "passes": sheet.passes,
+            "leader_wins": sheet.leader_wins,
+            "round_wins": [round(share.wins) for share in sheet.round_wins],
+            "game_wins": [share.wins for share in sheet.game_wins],
+            "round_intervals": [share.interval for share in sheet.round_wins],
+            "game_intervals": [share.interval for share in sheet.game_wins],
         }
     )
 
 
-def _as_table(names: Sequence[str], standings: Standings) -> list[str]:
+def _as_table(names: Sequence[str], sheet: ScoreSheet) -> list[str]:
     rows = [(_("bot"), _("games won"), _("rounds won"))]
-    rows += zip(names, map(_percent, standings.game_wins), map(_percent, standings.round_wins), strict=True)
+    rows += zip(names, map(_percent, sheet.game_wins), map(_percent, sheet.round_wins), strict=True)
     first, second = (max(len(row[column]) for row in rows) for column in (0, 1))
     totals = _("Games: {games}. Rounds: {rounds}. A round has {turns:.2f} turns and {passes:.2f} passes.")
     return [
@@ -133,10 +131,10 @@ def _as_table(names: Sequence[str], standings: Standings) -> list[str]:
         "",
         _("In brackets, the 95% interval. An even share is {par:.1f}%.").format(par=100 / len(names)),
         totals.format(
-            games=standings.games,
-            rounds=standings.rounds,
-            turns=standings.turns / standings.rounds,
-            passes=standings.passes / standings.rounds,
+            games=sheet.games,
+            rounds=sheet.rounds,
+            turns=sheet.turns / sheet.rounds,
+            passes=sheet.passes / sheet.rounds,
         ),
     ]
 

@@ -7,8 +7,8 @@ from contextlib import suppress
 from enum import Enum, auto
 from pathlib import Path
 
-from sixes_tui.table.api import Launcher, Player
-from sixes_tui.table.failures import Failure
+from sixes_tui.table.api.client import Launcher, Player
+from sixes_tui.table.api.failures import Failure
 from sixes_tui.ui.app.opening import Opening
 from sixes_tui.ui.console import Console
 from sixes_tui.ui.look import Look, is_dumb, to_ascii
@@ -44,9 +44,9 @@ def settings_path() -> Path:
 
 
 def launcher() -> Launcher:
-    from sixes_tui.table.launcher import Tables
+    from sixes_tui.table.runtime.launcher import TableLauncher
 
-    return Tables(home_path())
+    return TableLauncher(home_path())
 
 
 class Context:

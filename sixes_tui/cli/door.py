@@ -8,10 +8,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Self
 
 from sixes_tui.cli.context import Context, home_path
-from sixes_tui.table.api import Client, Player, Update
-from sixes_tui.table.failures import Failure
-from sixes_tui.table.intents import Intent, ShowDoor
-from sixes_tui.table.views import Door, LobbyView, Stage, TableView, View
+from sixes_tui.table.api.client import Client, Player, Update
+from sixes_tui.table.api.failures import Failure
+from sixes_tui.table.api.intents import Intent, ShowDoor
+from sixes_tui.table.api.views import Door, LobbyView, Stage, TableView, View
 from sixes_tui.ui.language import _
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from sixes_tui import __version__
-from sixes_tui.table.failures import Failure, Trouble
+from sixes_tui.table.api.failures import Failure, Trouble
 
 _MAYBE_ADDRESS = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}|(?<![\w:])[0-9a-fA-F]{0,4}(?::[0-9a-fA-F]{0,4}){2,7}")
 

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any
 from sixes_tui import __version__
 from sixes_tui.bots import LEVELS
 from sixes_tui.cli import arena, house
-from sixes_tui.table.api import DEFAULT_PORT
-from sixes_tui.table.text import MAX_NAME, clean
-from sixes_tui.table.views import Options
+from sixes_tui.table.api.client import DEFAULT_PORT
+from sixes_tui.table.api.text import MAX_NAME, clean
+from sixes_tui.table.api.views import Options
 from sixes_tui.ui.console import decode_line
 from sixes_tui.ui.language import LANGUAGES, _
 from sixes_tui.ui.look import Look, to_ascii

@@ -7,8 +7,8 @@ import warnings
 from dataclasses import replace
 
 from sixes_tui.cli.context import Context, Mode, UsageError
-from sixes_tui.table.api import Player
-from sixes_tui.table.text import MAX_NAME, clean
+from sixes_tui.table.api.client import Player
+from sixes_tui.table.api.text import MAX_NAME, clean
 from sixes_tui.ui.console import MAX_LINE, decode_line
 from sixes_tui.ui.language import _
 from sixes_tui.ui.look import to_ascii

@@ -25,10 +25,10 @@ KEEPALIVE_EVERY, KEEPALIVES_MISSED = 10, 3
 _FAREWELL_TIME = 0.3
 
 
-class Caller(asyncssh.SSHServer):
+class SshCaller(asyncssh.SSHServer):
     """One connection. asyncssh refuses every kind of forwarding that is not allowed here, and none is."""
 
-    def __init__(self, house: House, callers: list["Caller"]) -> None:
+    def __init__(self, house: House, callers: list["SshCaller"]) -> None:
         self._house = house
         self._callers = callers
         self._offered: bytes | None = None
@@ -79,10 +79,10 @@ class Caller(asyncssh.SSHServer):
 
 async def serve(listening: socket.socket, key: asyncssh.SSHKey, house: House, closing: asyncio.Event) -> None:
     """Let guests in until `closing` is set, then end their games."""
-    callers: list[Caller] = []
+    callers: list[SshCaller] = []
     acceptor = await asyncssh.listen(
         sock=listening,
-        server_factory=lambda: Caller(house, callers),
+        server_factory=lambda: SshCaller(house, callers),
         server_host_keys=[key],
         encoding=None,
         line_editor=False,

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from sixes_tui.table.api import Client, Update
+from sixes_tui.table.api.client import Client, Update
 from sixes_tui.ui.look import to_ascii
 
 MAX_LINE = 4096

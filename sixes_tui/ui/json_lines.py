@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from sixes_tui.rules import Card, Rules, UnreadableCard, parse_card
-from sixes_tui.table import events, intents
-from sixes_tui.table.api import Client, Update
-from sixes_tui.table.failures import Failure
-from sixes_tui.table.views import Door, LobbyView, TableView
+from sixes_tui.table.api import events, intents
+from sixes_tui.table.api.client import Client, Update
+from sixes_tui.table.api.failures import Failure
+from sixes_tui.table.api.views import Door, LobbyView, TableView
 from sixes_tui.ui import words
 from sixes_tui.ui.console import Console, Typed
 from sixes_tui.ui.language import _

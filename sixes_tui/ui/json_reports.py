@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
 from sixes_tui.rules import Game, Rules
-from sixes_tui.table.api import Fault, Frame, PastGame, Replay, SavedGame, Verdict
-from sixes_tui.table.events import GameEnded, Started
+from sixes_tui.table.api.client import Fault, Frame, PastGame, Replay, SavedGame, Verdict
+from sixes_tui.table.api.events import GameEnded, Started
 from sixes_tui.ui import words
 from sixes_tui.ui.json_lines import Line, cards_json, event_json, rules_json
 from sixes_tui.ui.tally import Tally

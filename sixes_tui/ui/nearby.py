@@ -2,7 +2,7 @@
 
 import time
 
-from sixes_tui.table.api import Launcher, NearbyTable
+from sixes_tui.table.api.client import Launcher, NearbyTable
 from sixes_tui.ui import words
 from sixes_tui.ui.console import Console
 from sixes_tui.ui.json_lines import emit, rules_json

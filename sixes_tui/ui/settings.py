@@ -9,7 +9,7 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
-from sixes_tui.table.text import MAX_NAME, clean
+from sixes_tui.table.api.text import MAX_NAME, clean
 from sixes_tui.ui.language import LANGUAGES, _
 
 VERSION = 1

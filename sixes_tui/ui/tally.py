@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sixes_tui.table.api import PastGame
+from sixes_tui.table.api.client import PastGame
 
 
 @dataclass(frozen=True)

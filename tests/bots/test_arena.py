@@ -3,8 +3,8 @@ import random
 import pytest
 
 from sixes_tui.bots.arena import Contest, run_contest
-from sixes_tui.bots.match import Round
-from sixes_tui.bots.standings import WHOLE, Share, Standings
+from sixes_tui.bots.offline_game import RoundSummary
+from sixes_tui.bots.score_sheet import WHOLE, ScoreSheet, Share
 from sixes_tui.rules import Rules
 
 
@@ -14,31 +14,31 @@ from sixes_tui.rules import Rules
     [("easy", 38.15, 4.85, 0.355, 9.86), ("normal", 39.04, 7.51, 0.256, 5.62)],
 )
 def test_five_equal_bots_reproduce_the_known_figures(level, turns, passes, leader, rounds):
-    standings = Standings(5)
+    sheet = ScoreSheet(5)
     for seed in range(2500):  # one game a set, since equal bots gain nothing by changing seats
-        standings.add_set(Contest(Rules(), [level] * 5, 1, seed).play_sets(range(1))[0])
-    assert standings.turns / standings.rounds == pytest.approx(turns, abs=0.1)
-    assert standings.passes / standings.rounds == pytest.approx(passes, abs=0.15)
-    assert standings.leader_wins / standings.rounds == pytest.approx(leader, abs=0.015)
-    assert standings.rounds / standings.games == pytest.approx(rounds, rel=0.035)
+        sheet.add_set(Contest(Rules(), [level] * 5, 1, seed).play_sets(range(1))[0])
+    assert sheet.turns / sheet.rounds == pytest.approx(turns, abs=0.1)
+    assert sheet.passes / sheet.rounds == pytest.approx(passes, abs=0.15)
+    assert sheet.leader_wins / sheet.rounds == pytest.approx(leader, abs=0.015)
+    assert sheet.rounds / sheet.games == pytest.approx(rounds, rel=0.035)
 
 
 def test_normal_beats_four_easy_bots_by_the_known_figures():
-    standings = run_contest(Contest(Rules(), ["easy", "easy", "normal", "easy", "easy"], 2500, 1))
-    assert standings.round_wins[2].rate == pytest.approx(0.308, abs=0.012)
-    assert standings.game_wins[2].rate == pytest.approx(0.5, abs=0.04)
+    sheet = run_contest(Contest(Rules(), ["easy", "easy", "normal", "easy", "easy"], 2500, 1))
+    assert sheet.round_wins[2].rate == pytest.approx(0.308, abs=0.012)
+    assert sheet.game_wins[2].rate == pytest.approx(0.5, abs=0.04)
 
 
 def test_every_bot_gets_every_hand():
-    standings = run_contest(Contest(Rules(), ["normal"] * 5, 50, 1))
-    assert [share.wins for share in standings.game_wins] == [10] * 5
+    sheet = run_contest(Contest(Rules(), ["normal"] * 5, 50, 1))
+    assert [share.wins for share in sheet.game_wins] == [10] * 5
 
 
 def test_a_shared_win_is_split_among_the_bots_that_sat_there():
-    standings = Standings(3)
-    standings.add_set([[Round(0, None, 9, 2, (4, 4, 0))], [Round(0, 0, 9, 2, (9, 0, 0))]])
-    assert [share.wins for share in standings.game_wins] == [0.5, 0.5, 1]
-    assert [share.wins for share in standings.round_wins] == [0, 0, 1]
+    sheet = ScoreSheet(3)
+    sheet.add_set([[RoundSummary(0, None, 9, 2, (4, 4, 0))], [RoundSummary(0, 0, 9, 2, (9, 0, 0))]])
+    assert [share.wins for share in sheet.game_wins] == [0.5, 0.5, 1]
+    assert [share.wins for share in sheet.round_wins] == [0, 0, 1]
 
 
 def test_the_interval_covers_the_truth_95_times_in_100_though_games_in_a_set_go_together():

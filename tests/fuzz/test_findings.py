@@ -10,11 +10,11 @@ from net.log.journal import Journal
 from net.log.record import read_record
 from net.log.wire import Malformed, encode
 from sixes_tui.rules import Rules
-from sixes_tui.table.charter import Charter
-from sixes_tui.table.dialling import to_dial
-from sixes_tui.table.home import Home
-from sixes_tui.table.saved import restore
-from sixes_tui.table.views import Options
+from sixes_tui.table.api.views import Options
+from sixes_tui.table.play.saved import restore
+from sixes_tui.table.runtime.dialling import to_dial
+from sixes_tui.table.state.setup import Setup
+from sixes_tui.table.storage.store import Store
 from tests.support.simulator.repeatable import cheap_arithmetic
 from tests.support.simulator.world import World
 
@@ -35,17 +35,17 @@ def allocated(error, call):
 def test_a_peer_cannot_slip_text_into_an_address_as_its_zone(ip, loopback, zone):
     with cheap_arithmetic():
         world = World(2)
-        world.run(lambda: world.nodes[0].sitting)
-    sitting = world.nodes[0].sitting
-    sitting.book[1] = (f"[{ip}%{zone}]:1", f"[{ip}]:1")
-    assert to_dial((), sitting, {}, loopback=loopback) == {f"[{ip}]:1"}
+        world.run(lambda: world.nodes[0].live)
+    live = world.nodes[0].live
+    live.address_book[1] = (f"[{ip}%{zone}]:1", f"[{ip}]:1")
+    assert to_dial((), live, {}, loopback=loopback) == {f"[{ip}]:1"}
 
 
 @pytest.mark.parametrize(("you", "winner", "listed"), [(0, 1, 1), (255, 1, 0), (0, 255, 0)])
 def test_the_mark_for_a_round_without_a_winner_is_not_a_seat(tmp_path, you, winner, listed):
-    home = Home(tmp_path)
+    home = Store(tmp_path)
     home.prepare()
-    summary = [1 << 30, you, Charter(Rules(players=3), Options(), ("Ana",)), [9, 21, 0], [winner], b"\1\xff"]
+    summary = [1 << 30, you, Setup(Rules(players=3), Options(), ("Ana",)), [9, 21, 0], [winner], b"\1\xff"]
     (home.folder / "game.summary").write_bytes(first_line("summary", 1) + pack(encode(summary)))
     assert len(home.history()) == listed
 

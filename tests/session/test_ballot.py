@@ -7,7 +7,7 @@ import pytest
 from net.log.evidence import Refusal
 from net.session.contents import Carry, Nod
 from net.session.messages import Presence
-from net.session.vigil import Stall, Why
+from net.session.timeouts import Stall, StallCause
 from tests.support.scripted import Script
 
 pytestmark = pytest.mark.usefixtures("quick")
@@ -21,7 +21,7 @@ def offered(session, carry):
 
 def test_a_vote_holds_only_for_the_pause_in_which_it_was_cast():
     script = Script().in_play()
-    ballot, stall = script.session(0).ballot, Stall(Why.TWO_GONE, (1, 2), script.ledger.head)
+    ballot, stall = script.session(0).ballot, Stall(StallCause.TWO_GONE, (1, 2), script.ledger.head)
     for later, kept in ((stall, stall.anchor), (replace(stall, anchor=script.chain.id), None), (None, None)):
         ballot.cast(stall, 0)
         ballot.lapse(later)
@@ -33,8 +33,8 @@ def test_a_vote_holds_only_for_the_pause_in_which_it_was_cast():
 )
 def test_a_voter_follows_a_carry_from_its_own_anchor_that_leaves_out_no_voter(stay, back, followed):
     script = Script().in_play()
-    session, stall = script.session(1), Stall(Why.TOO_FEW, (3,), script.ledger.head)
-    session.roll.hear(2, 1, Presence(script.ledger.table, carry=stall.anchor), 0)
+    session, stall = script.session(1), Stall(StallCause.TOO_FEW, (3,), script.ledger.head)
+    session.roster.hear(2, 1, Presence(script.ledger.table, carry=stall.anchor), 0)
     ballot = offered(session, script.entry(Carry(stay), 0, script.chain.state(script.ledger.length - back)))
     ballot.cast(stall, 0)
     assert (ballot.to_accept(stall, 0) is not None) == followed

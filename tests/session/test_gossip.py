@@ -9,7 +9,7 @@ from net.log.wire import encode
 from net.session.gossip import ASIDE_RATE, BATCH_BYTES, MAX_WATCHERS, WATCHER_RATE, Gossip
 from net.session.intake import Intake
 from net.session.messages import Aside, Entries, Have, Note, Presence
-from net.session.roll import Roll
+from net.session.roster import Roster
 from net.transport.link import MAX_MESSAGE
 from tests.support.scripted import Script
 
@@ -23,8 +23,8 @@ class Listener:
     def __init__(self):
         self.script = Script().in_play()
         self.game, self.keys = self.script.chain.id, [identity.key for identity in self.script.identities]
-        self.roll = Roll(4, 0, 8, now=0)
-        self.gossip = Gossip(Intake(self.script.chain), self.roll, self.script.identities[0], sitting=0)
+        self.roster = Roster(4, 0, 8, now=0)
+        self.gossip = Gossip(Intake(self.script.chain), self.roster, self.script.identities[0], openings=0)
         for key in self.keys:
             self.gossip.link_up(key)
         self.gossip.outbox.clear()
@@ -54,24 +54,24 @@ def test_a_note_is_passed_on_once_to_those_its_author_cannot_reach(peer):
 def test_an_old_note_cannot_be_replayed(peer):
     peer.hear(peer.note(Presence(peer.game), serial=5))
     peer.hear(peer.note(Presence(peer.game, leaving=True), serial=4), now=3)
-    assert (peer.roll.leaving(1), peer.roll.heard[1]) == (False, 0)
+    assert (peer.roster.leaving(1), peer.roster.heard[1]) == (False, 0)
 
 
 @pytest.mark.parametrize("author", [2, 7])
 def test_a_forged_note_is_blamed_on_the_link_that_brought_it(peer, author):
     assert peer.hear(peer.note(Presence(peer.game, leaving=True), author=author, signer=1)) == []
-    assert not peer.roll.latest
-    assert list(peer.gossip.rebukes) == [1]
+    assert not peer.roster.latest
+    assert list(peer.gossip.unsigned_faults) == [1]
 
 
 def test_a_signed_note_of_nonsense_is_not_blamed_on_a_later_hop(peer):
     assert peer.hear(peer.note(Have(peer.game, (peer.game,)))) == []
-    assert list(peer.gossip.rebukes) == [1]
+    assert list(peer.gossip.unsigned_faults) == [1]
 
 
 def test_our_own_old_notes_are_not_believed(peer):
     peer.hear(peer.note(Presence(peer.game, leaving=True), author=0))
-    assert not peer.roll.latest
+    assert not peer.roster.latest
 
 
 def test_what_belongs_to_another_game_is_ignored(peer):
@@ -85,7 +85,7 @@ def test_an_entry_from_another_table_names_its_sender(peer):
     other.identities.reverse()
     peer.hear(Entries(peer.game, (other.entry(other.honest()).signed,)), peer.keys[2])
     peer.hear(Entries(peer.game, (Signed(b"\xc1", bytes(64)),)), peer.keys[3])
-    assert sorted(peer.gossip.rebukes) == [2, 3]
+    assert sorted(peer.gossip.unsigned_faults) == [2, 3]
 
 
 def test_chat_is_heard_once_in_any_order_and_within_its_rate(peer):
@@ -123,7 +123,7 @@ def test_a_watcher_may_ask_but_not_speak(peer):
     assert peer.hear(Entries(peer.game, (entry.signed,)), STRANGER) == []
     assert peer.hear(replace(peer.note(Aside(b"hi")), serial=9), STRANGER) == []
     assert peer.script.chain.index_of(entry.id) is None
-    assert not peer.gossip.rebukes
+    assert not peer.gossip.unsigned_faults
 
 
 def test_watchers_are_limited_in_number_and_rate(peer):

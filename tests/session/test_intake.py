@@ -10,14 +10,14 @@ from net.log.evidence import Double, Logged, Refusal
 from net.session.chain import Chain
 from net.session.contents import Act, Carry, Nod
 from net.session.intake import MAX_DOUBLES, MAX_EARLY, Intake
-from sixes_tui.table.match import Match
+from sixes_tui.table.state.game_state import GameState
 from tests.support.scripted import Script
 
 pytestmark = pytest.mark.usefixtures("quick")
 
 
 def follower(script, length=None):
-    intake = Intake(Chain(script.chain.entries[0].signed, Match.begin))
+    intake = Intake(Chain(script.chain.entries[0].signed, GameState.begin))
     for entry in script.chain.entries[1:length]:
         intake.take(entry.signed)
     return intake

@@ -10,8 +10,8 @@ from net.log.wire import encode
 from net.session.chain import Chain
 from net.session.contents import Accept, Ack, Act, Carry, Drop, Nod, Open, Return
 from sixes_tui.rules import Rules
-from sixes_tui.table.match import Match
-from sixes_tui.table.moves import (
+from sixes_tui.table.state.game_state import GameState
+from sixes_tui.table.state.moves import (
     MOVE,
     Answers,
     Commits,
@@ -35,7 +35,7 @@ def refused(script, words, content, author=None, **header):
 
 
 def between_rounds(ledger):
-    return not ledger.waiting and ledger.game.round is None
+    return not ledger.waiting and ledger.game_state.round is None
 
 
 @pytest.mark.parametrize(
@@ -43,12 +43,12 @@ def between_rounds(ledger):
 )
 def test_the_first_entry_has_an_empty_header(header):
     with pytest.raises(Refused, match="header"):
-        Chain(Script().first(**header).signed, Match.begin)
+        Chain(Script().first(**header).signed, GameState.begin)
 
 
 def test_the_first_entry_must_found_a_sound_table():
     script = Script()
-    found, charter = script.found, script.charter
+    found, setup = script.found, script.setup
     one, two, *rest = found.members
     for words, first in {
         "does not found": script.first(Nod()),
@@ -57,11 +57,11 @@ def test_the_first_entry_must_found_a_sound_table():
         "terms are malformed": script.first(replace(found, terms=b"\x90")),
         "two different grace": script.first(replace(found, grace=9)),
         "do not match": script.first(replace(found, members=(one, two))),
-        "seats do not match": script.first(replace(charter, rules=Rules(players=3)).found(found.members)),
+        "seats do not match": script.first(replace(setup, rules=Rules(players=3)).found(found.members)),
         "key": script.first(replace(found, members=(one, replace(two, box_key=bytes(32)), *rest))),
     }.items():
         with pytest.raises(Refused, match=words):
-            Chain(first.signed, Match.begin)
+            Chain(first.signed, GameState.begin)
 
 
 def test_everyone_signs_in_before_anything_else():
@@ -126,25 +126,25 @@ def test_no_key_is_rebuilt_until_everyone_has_given_a_good_share():
     script.write(script.drop(), script.ledger.decider)
     refused(script, "not at the table", Nod(), gone)
     while script.ledger.waiting:
-        assert not script.ledger.game.round.keys
+        assert not script.ledger.game_state.round.keys
         refused(script, "shares where 1 are due", Ack(()))
         refused(script, "share", Ack((b"\1" + bytes(31),)))
         refused(script, "no accept", Accept(script.nonces[script.ledger.due]))
         refused(script, "no act", Act(b""))
         refused(script, "no drop", script.drop(), script.ledger.decider)
         script.write(script.honest())
-    assert list(script.ledger.game.round.hands) == [gone]
+    assert list(script.ledger.game_state.round.hands) == [gone]
 
 
 def test_before_the_first_unlock_no_share_is_given_and_the_cards_are_dealt_afresh():
-    script = Script().until(lambda ledger: ledger.game.checks.shuffles == 4)
-    old = script.ledger.game.round.deal
+    script = Script().until(lambda ledger: ledger.game_state.checks.shuffles == 4)
+    old = script.ledger.game_state.round.deal
     script.write(script.drop(), script.ledger.decider)
     refused(script, "shares where 0 are due", Ack((OTHER,)))
     script.until(lambda ledger: not ledger.waiting)
-    new = script.ledger.game.round.deal
+    new = script.ledger.game_state.round.deal
     assert (new.terms.attempt, new.step.name) == (1, "COMMIT")
-    state = script.ledger.game.round
+    state = script.ledger.game_state.round
     assert script.hands[1].secret(state, 1).seed != script.hands[1].secret(replace(state, deal=old), 1).seed
 
 
@@ -172,23 +172,23 @@ def test_only_a_dropped_peer_that_asks_is_let_back_in():
     follower = script.ledger.follower
     script.write(Open((request(gone),)))
     assert script.ledger.follower == follower
-    assert script.ledger.game.round.runner(gone) == gone
+    assert script.ledger.game_state.round.runner(gone) == gone
     assert script.until(lambda ledger: ledger.due is None).ledger.active == (0, 1, 2, 3)
 
 
 def test_carrying_on_takes_effect_once_all_who_stay_have_signed():
-    script = Script().until(lambda ledger: ledger.game.game.pot > 1)
+    script = Script().until(lambda ledger: ledger.game_state.game.pot > 1)
     refused(script, "in order", Carry((2, 0)), 0)
     refused(script, "in order", Carry((0, 0)), 0)
     refused(script, "in order", Carry((0, 5)), 0)
     refused(script, "does not stay", Carry((1, 2)), 0)
     refused(script, "author's last", Carry((0,)), 0, last=script.ledger.last[0])
-    game, code = script.ledger.game.game, script.ledger.code
+    game, code = script.ledger.game_state.game, script.ledger.code
     carry = script.write(Carry((0, 2)), 2)
     script.write(script.honest())
-    assert script.ledger.game.game is game
+    assert script.ledger.game_state.game is game
     script.write(script.honest())
-    after = script.ledger.game.game
+    after = script.ledger.game_state.game
     assert after.chips == (10, 7 - game.paid[1], 10, 7 - game.paid[3])
     assert (after.round, after.pot) == (1, 6 + game.paid[1] + game.paid[3])
     assert (script.ledger.table, script.ledger.code) == (carry.id, code)
@@ -215,15 +215,15 @@ def test_each_move_has_its_own_stage():
 
 
 def test_a_false_complainer_can_only_be_dropped():
-    script = Script().until(lambda ledger: ledger.game.checks.shuffles == 1)
+    script = Script().until(lambda ledger: ledger.game_state.checks.shuffles == 1)
     shuffle = script.honest()
     script.write(Act(encode(Complains(3))))
     script.until(lambda ledger: ledger.acting)
     refused(script, "not the one that was committed", Act(encode(Answers(OTHER))))
-    script.until(lambda ledger: ledger.game.condemned and ledger.acting)
+    script.until(lambda ledger: ledger.game_state.condemned and ledger.acting)
     refused(script, "false complaint", shuffle)
     assert script.drop_due() == 1
-    assert script.ledger.game.round.deal.terms.attempt == 1
+    assert script.ledger.game_state.round.deal.terms.attempt == 1
 
 
 def test_the_pen_passes_on_when_whoever_let_a_peer_back_in_drops_the_next():
@@ -247,6 +247,6 @@ def test_an_entry_must_be_well_formed_and_an_ack_needs_a_drop():
 
 
 def test_showing_that_a_seat_lacks_the_lead_card_is_not_counted_as_a_pass():
-    match = Script().in_play().ledger.game
+    match = Script().in_play().ledger.game_state
     assert match.round.asked > 0
     assert (match.checks.plays, match.checks.passes) == (1, 0)

@@ -58,12 +58,12 @@ def test_the_decider_drops_only_on_a_true_time_out_from_everyone(flaw):
     script = Script().in_play()
     ledger = script.ledger
     session = script.session(ledger.decider)
-    session.roll.hear(ledger.due, 1, Presence(ledger.table, leaving=True), 0)
+    session.roster.hear(ledger.due, 1, Presence(ledger.table, leaving=True), 0)
     for peer in set(ledger.witnesses) - {ledger.decider}:
         head = script.chain.id if flaw == "for another head" else ledger.head
         signer = script.identities[ledger.due if flaw == "by another key" else peer]
         timeout = None if flaw == "none given" else Timeout(head, signer.sign("timeout", head))
-        session.roll.hear(peer, 1, Presence(ledger.table, timeout=timeout), 0)
+        session.roster.hear(peer, 1, Presence(ledger.table, timeout=timeout), 0)
     session.tick(0)
     assert session.chain.ledger.dropping == (None if flaw else ledger.due)
 
@@ -72,7 +72,7 @@ def test_the_decider_drops_only_on_a_true_time_out_from_everyone(flaw):
 def test_a_round_opens_with_those_who_have_truly_asked_to_return_and_are_here(flaw):
     script = Script().in_play()
     gone = script.drop_due()
-    ledger = script.until(lambda ledger: ledger.game.round is None).ledger
+    ledger = script.until(lambda ledger: ledger.game_state.round is None).ledger
     request = script.identities[gone].sign(
         "return", ledger.head if flaw == "asks falsely" else ledger.last[gone]
     )
@@ -80,9 +80,9 @@ def test_a_round_opens_with_those_who_have_truly_asked_to_return_and_are_here(fl
         ledger.table, leaving=flaw == "has left again", request=None if flaw == "has not asked" else request
     )
     session = script.session(ledger.due)
-    session.roll.hear(gone, 1, presence, 0)
+    session.roster.hear(gone, 1, presence, 0)
     session.tick(0)
-    assert session.chain.ledger.game.round is not None
+    assert session.chain.ledger.game_state.round is not None
     assert (gone in session.chain.ledger.active) == (flaw is None)
 
 
@@ -98,4 +98,4 @@ def test_a_peer_does_not_time_itself_out_on_evidence_against_itself():
     for peer in script.ledger.active:
         session = script.session(peer)
         session.chain.restore(evidence, rollback=True)
-        assert session.vigil.look(0).hold == (peer != cheat)
+        assert session.timeouts.look(0).hold == (peer != cheat)

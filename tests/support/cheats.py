@@ -4,7 +4,17 @@ from dataclasses import replace
 
 from net.log.entries import Entry
 from net.session.contents import CONTENT, Ack, Act, Drop, Nod
-from sixes_tui.table.moves import MOVE, Commits, Complains, Cuts, Passes, Plays, Reveals, Shuffles, Unlocks
+from sixes_tui.table.state.moves import (
+    MOVE,
+    Commits,
+    Complains,
+    Cuts,
+    Passes,
+    Plays,
+    Reveals,
+    Shuffles,
+    Unlocks,
+)
 from tests.support import crooked_deck
 from tests.support.simulator.liars import Liar, kind_of
 from tests.support.simulator.world import World
@@ -49,8 +59,8 @@ def _replay_commit(moment, chain):
 
 def _from_another_table(moment):
     other = World(3, moment.round.game.rules, seed=99)
-    other.run(lambda: other.nodes[0].sitting and other.nodes[0].ledger.length > 9)
-    _replay_commit(moment, other.nodes[0].sitting.chain)
+    other.run(lambda: other.nodes[0].live and other.nodes[0].ledger.length > 9)
+    _replay_commit(moment, other.nodes[0].live.chain)
 
 
 def _wrong_header(**changes):

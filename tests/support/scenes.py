@@ -8,10 +8,10 @@ from pathlib import Path
 
 from sixes_tui.bots.hints import Hint, Reason
 from sixes_tui.rules import PRESETS, Game, Rules
-from sixes_tui.table import events
-from sixes_tui.table.api import Frame, NearbyTable, PastGame, Replay, SavedGame
-from sixes_tui.table.failures import Failure, Trouble
-from sixes_tui.table.views import (
+from sixes_tui.table.api import events
+from sixes_tui.table.api.client import Frame, NearbyTable, PastGame, Replay, SavedGame
+from sixes_tui.table.api.failures import Failure, Trouble
+from sixes_tui.table.api.views import (
     Cause,
     Checks,
     Door,
@@ -20,7 +20,7 @@ from sixes_tui.table.views import (
     Options,
     Pause,
     RoundResult,
-    SeatView,
+    SeatStatus,
     Stage,
     TableView,
 )
@@ -75,7 +75,8 @@ class Story:
 
     def _note(self, event, game, stage=Stage.PLAYING):
         seats = tuple(
-            SeatView(name, Holder.BOT if name.startswith("Bot") else Holder.PERSON, 0) for name in self.names
+            SeatStatus(name, Holder.BOT if name.startswith("Bot") else Holder.PERSON, 0)
+            for name in self.names
         )
         view = TableView(
             stage,

@@ -14,7 +14,7 @@ from rich.cells import cell_len
 from textual import events
 from textual.keys import _character_to_key
 
-from sixes_tui.table.api import Player, Update
+from sixes_tui.table.api.client import Player, Update
 from sixes_tui.ui.app.kit.shell import BACKGROUND
 from sixes_tui.ui.app.main import SixesApp
 from sixes_tui.ui.app.opening import AtTable, Menu

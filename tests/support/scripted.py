@@ -10,10 +10,10 @@ from net.session.chain import Chain
 from net.session.contents import Accept, Ack, Act, Drop, Member, Nod, Open, pledge_of
 from net.session.session import Session
 from sixes_tui.rules import Rules
-from sixes_tui.table.charter import Charter
-from sixes_tui.table.hands import Hands
-from sixes_tui.table.match import Match
-from sixes_tui.table.views import Options, Stage
+from sixes_tui.table.api.views import Options, Stage
+from sixes_tui.table.play.hands import Hands
+from sixes_tui.table.state.game_state import GameState
+from sixes_tui.table.state.setup import Setup
 
 
 class Script:
@@ -25,11 +25,9 @@ class Script:
             Member(identity.key, identity.box_key, pledge_of(nonce))
             for identity, nonce in zip(self.identities, self.nonces, strict=True)
         )
-        self.charter = Charter(
-            rules or Rules(players=max(peers, 3), rounds=2), Options(grace=8), ("P",) * peers
-        )
-        self.found = self.charter.found(members)
-        self.chain = Chain(self.first().signed, Match.begin)
+        self.setup = Setup(rules or Rules(players=max(peers, 3), rounds=2), Options(grace=8), ("P",) * peers)
+        self.found = self.setup.found(members)
+        self.chain = Chain(self.first().signed, GameState.begin)
 
     @property
     def ledger(self):
@@ -52,18 +50,18 @@ class Script:
     def session(self, peer, *later):
         """A peer's session, as it comes back from a journal of this log and then these entries."""
         first, *rest = self.chain.entries
-        chain = Chain(first.signed, Match.begin)
+        chain = Chain(first.signed, GameState.begin)
         for entry in (*rest, *later):
             chain.restore(Logged(entry.signed), rollback=True)
         identity, nonce, shares = self.identities[peer], self.nonces[peer], self.hands[peer].shares
-        return Session(chain, identity, nonce=nonce, sitting=0, addresses=(), shares=shares, now=0)
+        return Session(chain, identity, nonce=nonce, openings=0, addresses=(), shares=shares, now=0)
 
     def honest(self):
         """What the due peer would write."""
         ledger = self.ledger
-        hands, state = self.hands[ledger.due], ledger.game.round
+        hands, state = self.hands[ledger.due], ledger.game_state.round
         if ledger.dropping is not None:
-            return Ack(hands.shares(ledger.game, ledger.dropping))
+            return Ack(hands.shares(ledger.game_state, ledger.dropping))
         if ledger.waiting:
             return Accept(self.nonces[ledger.due])
         if not ledger.acting:
@@ -79,7 +77,7 @@ class Script:
         return self
 
     def in_play(self):
-        return self.until(lambda ledger: ledger.acting and ledger.game.game.turn is not None)
+        return self.until(lambda ledger: ledger.acting and ledger.game_state.game.turn is not None)
 
     def drop(self, before=None):
         before = before or self.ledger

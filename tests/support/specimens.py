@@ -12,10 +12,10 @@ from net.log.frames import first_line, pack
 from net.log.record import RECORD_VERSION, record_chunks
 from net.log.wire import encode
 from sixes_tui.rules import PRESETS, Rules
-from sixes_tui.table.events import Back, Left
-from sixes_tui.table.moves import Complains
-from sixes_tui.table.saved import KEPT
-from sixes_tui.table.verify import verify
+from sixes_tui.table.api.events import Back, Left
+from sixes_tui.table.play.saved import JOURNAL_ITEM
+from sixes_tui.table.state.moves import Complains
+from sixes_tui.table.storage.verify import verify
 from tests.support.cheats import cheat
 from tests.support.simulator import liars
 from tests.support.simulator.repeatable import seeded_secrets
@@ -92,7 +92,7 @@ GAMES = {
 def forged(name):
     """A record that goes as far as the cheat, and then holds the refused entry as if it had been taken."""
     world = table(liar=cheat(name))
-    chain = world.nodes[0].sitting.chain
+    chain = world.nodes[0].live.chain
     world.run(lambda: chain.findings)
     trail = chain.findings[0].evidence.trail
     start = chain.entries[: chain.index_of(Entry.read(trail[0]).prev) + 1]
@@ -103,7 +103,7 @@ def _journal():
     world = table(1, ONE)
     mid_round(world)
     ticket, *rest = world.nodes[0].disk
-    solo = encode(replace(KEPT.decode(ticket), port=0))
+    solo = encode(replace(JOURNAL_ITEM.decode(ticket), port=0))
     return b"".join([first_line("journal", 1), *map(pack, [solo, *rest])])
 
 

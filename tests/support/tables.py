@@ -3,7 +3,7 @@
 from net.log.record import record_chunks
 from net.session.contents import CONTENT
 from sixes_tui.rules import Rules
-from sixes_tui.table.events import Played
+from sixes_tui.table.api.events import Played
 from tests.support.simulator.liars import kind_of
 from tests.support.simulator.promises import Promises
 from tests.support.simulator.world import World
@@ -17,7 +17,7 @@ def table(people=3, rules=THREE, *, liar=None, at=1, **how):
     Promises(world)
     if liar:
         world.nodes[at].liar = liar
-    world.run(lambda: all(node.sitting for node in world.nodes))
+    world.run(lambda: all(node.live for node in world.nodes))
     return world
 
 
@@ -34,7 +34,7 @@ def mid_round(world, plays=6):
 
 
 def kinds(node):
-    return [kind_of(CONTENT.decode(entry.content)) for entry in node.sitting.chain.entries]
+    return [kind_of(CONTENT.decode(entry.content)) for entry in node.live.chain.entries]
 
 
 def view(world, node):
@@ -42,4 +42,4 @@ def view(world, node):
 
 
 def record_of(node):
-    return b"".join(record_chunks(node.sitting.chain.record()))
+    return b"".join(record_chunks(node.live.chain.record()))

@@ -7,7 +7,7 @@ import pytest
 
 from net.crypto.identity import Identity
 from net.transport.dialler import REFUSED_PAUSE, Dial
-from net.transport.errors import Broken, DialTrouble, Refused
+from net.transport.errors import Broken, DialTrouble, HandshakeRefused
 from net.transport.handshake import Credentials, as_dialler, as_listener
 from net.transport.link import DEAD, HANDSHAKE_TIME, QUIET, Link
 
@@ -124,17 +124,17 @@ def test_a_noise_key_of_small_order_is_a_refusal(step, size):
 
 def test_a_wrong_password_stays_counted():
     pair = Pair("secret", dialler=Credentials(Identity.fresh(), "guess"))
-    with pytest.raises(Refused):
+    with pytest.raises(HandshakeRefused):
         pair.carry()
     assert pair.tries == [pair.ours.identity.key]
 
 
 def test_versions_tell_each_other_apart():
     pair = Pair()
-    with pytest.raises(Refused):
+    with pytest.raises(HandshakeRefused):
         pair.listener.receive(msgpack.packb(["sixes", 2, False]), 0)
     assert msgpack.unpackb(pair.back.frames[0]) == ["refusal", 1, "other version"]
-    with pytest.raises(Refused) as refused:
+    with pytest.raises(HandshakeRefused) as refused:
         pair.dialler.receive(msgpack.packb(["refusal", 7, "a reason of the future"]), 0)
     assert (refused.value.reason, refused.value.detail) == (DialTrouble.OTHER_VERSION, "7")
 

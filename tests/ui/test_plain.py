@@ -5,7 +5,7 @@ import re
 import pytest
 
 from sixes_tui.rules import Rules
-from sixes_tui.table.views import LobbyView, Options
+from sixes_tui.table.api.views import LobbyView, Options
 from sixes_tui.ui.language import set_language
 from sixes_tui.ui.plain.vocabulary import read_change, read_command
 from tests.support.piped import Piped, run

@@ -5,9 +5,9 @@ import pytest
 
 from sixes_tui.bots.hints import Hint, Reason
 from sixes_tui.rules import BAD_RULES, PRESETS, BadRules, Game, Rules, parse_card
-from sixes_tui.table import events
-from sixes_tui.table.failures import Failure, Trouble
-from sixes_tui.table.views import Cause, Door, LobbyView, Options, Pause, RoundResult
+from sixes_tui.table.api import events
+from sixes_tui.table.api.failures import Failure, Trouble
+from sixes_tui.table.api.views import Cause, Door, LobbyView, Options, Pause, RoundResult
 from sixes_tui.ui import words
 from sixes_tui.ui.language import set_language
 from sixes_tui.ui.settings import DECKS

@@ -46,7 +46,7 @@ def _way_scores(way: Sequence[int], hand: Sequence[Lanes], among: Lanes) -> Scor
     return found
 
 
-class Tally:
+class LaneCounter:
     """A count in each lane, from 0, kept as one integer for each binary digit."""
 
     def __init__(self) -> None:

@@ -6,7 +6,7 @@ from itertools import compress, groupby
 from operator import itemgetter, or_
 
 from sixes_tui.bots.hard.guesses import Deals
-from sixes_tui.bots.hard.lanes import Hand, Lanes, Tally, scores
+from sixes_tui.bots.hard.lanes import Hand, LaneCounter, Lanes, scores
 from sixes_tui.bots.layout import layout_of
 from sixes_tui.bots.view import SeatView
 from sixes_tui.rules import Card
@@ -40,8 +40,8 @@ class Playouts:
         fits = [0] * rules.cards
         for playable in game.playable:
             fits[self._layout.place[playable]] = playing
-        passes, plays = [Tally() for _ in game.counts], [Tally() for _ in game.counts]
-        turns = Tally()
+        passes, plays = [LaneCounter() for _ in game.counts], [LaneCounter() for _ in game.counts]
+        turns = LaneCounter()
         seat, wishes = self._seat, [(self._layout.place[first], playing)]
         while playing:
             turns.add_one(playing)

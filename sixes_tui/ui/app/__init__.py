@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 
-from sixes_tui.table.api import Launcher, Player
+from sixes_tui.table.api.client import Launcher, Player
 from sixes_tui.ui.app.opening import Opening
 from sixes_tui.ui.look import Look, is_old, to_ascii
 from sixes_tui.ui.settings import SettingsFile

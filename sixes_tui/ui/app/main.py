@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from sixes_tui.table.api import Launcher, Player
+from sixes_tui.table.api.client import Launcher, Player
 from sixes_tui.ui.app.kit.dialog import Dialog, yes_or_no
 from sixes_tui.ui.app.kit.shell import Shell
 from sixes_tui.ui.app.opening import AtTable, Browse, History, Menu, Opening, Replaying

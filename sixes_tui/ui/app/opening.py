@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from sixes_tui.table.api import Client, Player
+from sixes_tui.table.api.client import Client, Player
 
 
 @dataclass(frozen=True)

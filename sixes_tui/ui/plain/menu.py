@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from sixes_tui.rules import Rules
-from sixes_tui.table.api import Client, Launcher, Player
-from sixes_tui.table.failures import Failure, Trouble
-from sixes_tui.table.text import MAX_NAME, clean
-from sixes_tui.table.views import Options
+from sixes_tui.table.api.client import Client, Launcher, Player
+from sixes_tui.table.api.failures import Failure, Trouble
+from sixes_tui.table.api.text import MAX_NAME, clean
+from sixes_tui.table.api.views import Options
 from sixes_tui.ui import nearby, words
 from sixes_tui.ui.console import Console
 from sixes_tui.ui.language import LANGUAGES, _, set_language

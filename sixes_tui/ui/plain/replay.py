@@ -3,8 +3,8 @@
 import os
 from collections.abc import Iterator
 
-from sixes_tui.table import events
-from sixes_tui.table.api import Frame, Replay
+from sixes_tui.table.api import events
+from sixes_tui.table.api.client import Frame, Replay
 from sixes_tui.ui import words
 from sixes_tui.ui.console import Console
 from sixes_tui.ui.language import _

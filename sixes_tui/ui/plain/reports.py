@@ -5,8 +5,8 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from sixes_tui.rules import Rules
-from sixes_tui.table.api import Fault, PastGame, SavedGame, Verdict
-from sixes_tui.table.text import MAX_NAME, clean
+from sixes_tui.table.api.client import Fault, PastGame, SavedGame, Verdict
+from sixes_tui.table.api.text import MAX_NAME, clean
 from sixes_tui.ui import words
 from sixes_tui.ui.language import _
 from sixes_tui.ui.tally import Tally

@@ -3,11 +3,11 @@
 from collections import deque
 
 from sixes_tui.rules import Card, UnreadableCard, parse_card
-from sixes_tui.table import events, intents
-from sixes_tui.table.api import Client, Update
-from sixes_tui.table.failures import Failure
-from sixes_tui.table.text import MAX_CHAT, clean
-from sixes_tui.table.views import Connecting, LobbyView, TableView
+from sixes_tui.table.api import events, intents
+from sixes_tui.table.api.client import Client, Update
+from sixes_tui.table.api.failures import Failure
+from sixes_tui.table.api.text import MAX_CHAT, clean
+from sixes_tui.table.api.views import Connecting, LobbyView, TableView
 from sixes_tui.ui import words
 from sixes_tui.ui.console import Console, Typed
 from sixes_tui.ui.language import _

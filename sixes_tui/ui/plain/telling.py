@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator, Sequence
 
 from sixes_tui.rules import Card, Game
-from sixes_tui.table.views import LobbyView, RoundResult, Stage, TableView
+from sixes_tui.table.api.views import LobbyView, RoundResult, Stage, TableView
 from sixes_tui.ui import words
 from sixes_tui.ui.language import _, ngettext
 from sixes_tui.ui.words.cards import rank_name

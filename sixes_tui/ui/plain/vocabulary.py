@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from sixes_tui.bots import LEVELS
 from sixes_tui.rules import PRESETS, BadRules
-from sixes_tui.table.intents import Configure
-from sixes_tui.table.views import LobbyView
+from sixes_tui.table.api.intents import Configure
+from sixes_tui.table.api.views import LobbyView
 from sixes_tui.ui import words
 from sixes_tui.ui.language import N_, _
 from sixes_tui.ui.look import to_ascii

@@ -5,8 +5,8 @@ from functools import partial
 
 from sixes_tui.bots.hints import Hint, Reason
 from sixes_tui.rules import Card, Game, Rules
-from sixes_tui.table import events
-from sixes_tui.table.views import Cause, Pause, RoundResult
+from sixes_tui.table.api import events
+from sixes_tui.table.api.views import Cause, Pause, RoundResult
 from sixes_tui.ui.language import N_, _, ngettext
 from sixes_tui.ui.words.cards import card_face, the_card
 

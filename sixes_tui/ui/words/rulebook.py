@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sixes_tui.rules import BAD_RULES, BadRules, Rules
 from sixes_tui.rules.payout import ROUND_POINTS
-from sixes_tui.table.views import Options
+from sixes_tui.table.api.views import Options
 from sixes_tui.ui.language import N_, _, ngettext
 from sixes_tui.ui.words.cards import rank_name, the_card
 from sixes_tui.ui.words.play import amount

@@ -1,7 +1,7 @@
 """Each expected failure in words: what went wrong, and what to do about it."""
 
-from sixes_tui.table.failures import Failure, Trouble
-from sixes_tui.table.text import clean
+from sixes_tui.table.api.failures import Failure, Trouble
+from sixes_tui.table.api.text import clean
 from sixes_tui.ui.language import N_, _
 
 MAX_DETAIL = 400

@@ -1,7 +1,7 @@
 """How friends reach a table, what is checked there, and what still rests on trust."""
 
-from sixes_tui.table.api import DEFAULT_PORT
-from sixes_tui.table.views import Checks, Door, Holder, LobbyView, TableView
+from sixes_tui.table.api.client import DEFAULT_PORT
+from sixes_tui.table.api.views import Checks, Door, Holder, LobbyView, TableView
 from sixes_tui.ui.language import _, ngettext
 
 

@@ -7,8 +7,8 @@ from net.log.entries import Entry
 from net.log.wire import encode
 from net.session.contents import Ack, Act, Drop, Nod
 from net.session.messages import Entries
-from net.session.vigil import Standing
-from sixes_tui.table.moves import MOVE, Answers, Passes, Plays, Reveals
+from net.session.timeouts import Judgement
+from sixes_tui.table.state.moves import MOVE, Answers, Passes, Plays, Reveals
 
 
 def kind_of(content):
@@ -21,13 +21,13 @@ class Moment:
 
     def __init__(self, world, node, before, content):
         self.world, self.node, self.before, self.content = world, node, before, content
-        self.session = node.sitting.session
-        self.round = before.game.round
+        self.session = node.live.session
+        self.round = before.game_state.round
         self.others = [other for other in world.nodes if other is not node and other.peer]
 
     @property
     def secret(self):
-        return self.node.sitting.hands.secret(self.round, self.round.seat)
+        return self.node.live.hands.secret(self.round, self.round.seat)
 
     @property
     def hand(self):
@@ -61,7 +61,7 @@ class Liar:
         self._session = None
 
     def corrupt(self, world, node):
-        session = node.sitting and node.sitting.session
+        session = node.live and node.live.session
         if not session or session is self._session:
             return
         self._session, write = session, session._write
@@ -75,7 +75,7 @@ class Liar:
                 if self._skip < 0:
                     self.lied, content = True, self._lie(moment)
             if content is None:
-                session.vigil.look = lambda now: Standing(hold=True)
+                session.timeouts.look = lambda now: Judgement(hold=True)
             else:
                 write(before, content)
 
@@ -86,16 +86,16 @@ class Accuser:
     """Times out whoever is due, all the time, and as the decider drops them as soon as it can."""
 
     def corrupt(self, world, node):
-        session = node.sitting and node.sitting.session
-        if session and "look" not in vars(session.vigil):
-            look, chain = session.vigil.look, session.chain
+        session = node.live and node.live.session
+        if session and "look" not in vars(session.timeouts):
+            look, chain = session.timeouts.look, session.chain
 
             def accusing(now):
-                standing, ledger = look(now), chain.ledger
+                judgement, ledger = look(now), chain.ledger
                 able = ledger.can_drop and ledger.due not in (None, session.me)
-                return replace(standing, accuse=ledger) if able else standing
+                return replace(judgement, accuse=ledger) if able else judgement
 
-            session.vigil.look = accusing
+            session.timeouts.look = accusing
 
 
 def stay_silent(moment):
@@ -104,7 +104,7 @@ def stay_silent(moment):
 
 def two_stories(moment):
     """Two valid entries for one place, one to each half of the table. Fresh proof nonces tell them apart."""
-    state, hands = moment.round, moment.node.sitting.hands
+    state, hands = moment.round, moment.node.live.hands
     move = MOVE.decode(moment.content.move)
     if isinstance(move, Plays | Passes):
         card = state.game.rules.deck[move.card] if isinstance(move, Plays) else None
@@ -124,8 +124,8 @@ def drop_and_build(moment):
 
     def build_once_it_comes(tries):
         ledger = chain.ledger
-        if moment.node.sitting and ledger.head != moment.before.head and ledger.due == moment.session.me:
-            state, hands = ledger.game.round, moment.node.sitting.hands
+        if moment.node.live and ledger.head != moment.before.head and ledger.due == moment.session.me:
+            state, hands = ledger.game_state.round, moment.node.live.hands
             move = Nod()
             if ledger.acting and state.stage == "playing":
                 move = hands.turn(

@@ -3,8 +3,8 @@
 from net.log.entries import Entry
 from net.session.contents import CONTENT, Ack, Drop
 from net.session.messages import Entries
-from sixes_tui.table.events import Caught
-from sixes_tui.table.peer import MESSAGE
+from sixes_tui.table.api.events import Caught
+from sixes_tui.table.runtime.peer import MESSAGE
 
 
 class Promises:
@@ -17,12 +17,12 @@ class Promises:
         world.watch = self._look
 
     def _look(self, node, output):
-        if node.liar or not node.sitting:
+        if node.liar or not node.live:
             return
-        chain = node.sitting.chain
+        chain = node.live.chain
         for event in output.events:
             if isinstance(event, Caught):
-                assert self._world.nodes[node.sitting.charter.owner_of(event.seat)].liar, f"blamed: {event}"
+                assert self._world.nodes[node.live.setup.owner_of(event.seat)].liar, f"blamed: {event}"
         if output.sync:
             self._never_signs_twice(node, output)
         seen = self._seen.setdefault(node, set())
@@ -36,22 +36,25 @@ class Promises:
         for _, data in output.sends:
             message = MESSAGE.decode(data)
             for entry in map(Entry.read, message.entries if isinstance(message, Entries) else ()):
-                if entry.author == node.sitting.session.me and not entry.starts_table:
+                if entry.author == node.live.session.me and not entry.starts_table:
                     assert self._signed.setdefault((node, entry.last), entry.id) == entry.id, "signed twice"
 
     def _check_step(self, node, before, entry, after):
-        game, state = after.game.game, before.game.round
+        game, state = after.game_state.game, before.game_state.round
         if game.rules.target is None:
             assert sum(game.chips) + game.pot == game.rules.players * game.rules.chips, "chips made or lost"
         if state is None:
             return
         content = CONTENT.decode(entry.content)
-        ours = entry.author == node.sitting.session.me
+        ours = entry.author == node.live.session.me
         if ours and isinstance(content, Ack) and content.shares and not state.game.round_over:
             self._released.setdefault((state.deal.terms, before.dropping), set()).add(entry.author)
-        if state.gone is None and after.game.round and after.game.round.gone is not None:
-            self._drop_is_final(node.sitting.chain.entries[: after.length], after)
-        if len(after.game.results) > len(before.game.results) and not after.carried > before.carried:
+        if state.gone is None and after.game_state.round and after.game_state.round.gone is not None:
+            self._drop_is_final(node.live.chain.entries[: after.length], after)
+        if (
+            len(after.game_state.results) > len(before.game_state.results)
+            and not after.carried > before.carried
+        ):
             self._one_history(before, after)
 
     def _drop_is_final(self, entries, after):
@@ -60,11 +63,11 @@ class Promises:
         assert sorted(ack.author for ack in acks) == list(after.active), "a key was rebuilt without every ack"
 
     def _one_history(self, before, after):
-        state, result = before.game.round, after.game.results[-1]
+        state, result = before.game_state.round, after.game_state.results[-1]
         terms = state.deal.terms
         if before.table != terms.table:
             return
-        outcome = terms.attempt, result.winner, result.chips, after.game.game.played
+        outcome = terms.attempt, result.winner, result.chips, after.game_state.game.played
         agreed = self._settled.setdefault((terms.table, result.round), outcome)
         assert agreed == outcome, f"round {result.round} was settled in two ways"
         for peer in after.active:

@@ -8,9 +8,9 @@ from unittest import mock
 
 from net.session.ledger import Ledger
 from sixes_tui.rules import Rules
-from sixes_tui.table.events import Back, CarriedOn, Caught, GameEnded, Left, Redealt
-from sixes_tui.table.moves import Complains
-from sixes_tui.table.sitting import Sitting
+from sixes_tui.table.api.events import Back, CarriedOn, Caught, GameEnded, Left, Redealt
+from sixes_tui.table.play.live_game import LiveGame
+from sixes_tui.table.state.moves import Complains
 from tests.support.simulator import liars
 from tests.support.simulator.promises import Promises
 from tests.support.simulator.repeatable import cheap_arithmetic, seeded_secrets
@@ -30,7 +30,7 @@ def simulate(seed, *, real=False):
         kind = rng.choice(["patient", "patient", "deserters", "liars", "liars"])
         if kind == "patient":
             # Nobody may carry on, so a stall cannot hide behind a new table.
-            with mock.patch.object(Sitting, "_answer_pause", lambda sitting, now: None):
+            with mock.patch.object(LiveGame, "_answer_pause", lambda live, now: None):
                 return _play(rng, seed, kind)
         return _play(rng, seed, kind)
 
@@ -126,7 +126,7 @@ def _fault(rng, world):
 
 
 def _dropping(node):
-    return node.sitting and node.ledger.dropping is not None
+    return node.live and node.ledger.dropping is not None
 
 
 def _alone(world, node):
@@ -161,7 +161,7 @@ def _liar(rng):
 
 def _two_may_drop(state):
     """Only while the cards can be dealt afresh, for a table of two has no escrow."""
-    pair = len(state.active) == 2 and not (state.game.round and state.game.round.deal.unlocking)
+    pair = len(state.active) == 2 and not (state.game_state.round and state.game_state.round.deal.unlocking)
     return (pair or len(state.active) > 2) and not state.waiting and not state.dropped
 
 

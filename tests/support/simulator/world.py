@@ -9,11 +9,11 @@ from dataclasses import replace
 from functools import partial
 
 from sixes_tui.rules import Rules
-from sixes_tui.table.events import GameEnded
-from sixes_tui.table.failures import Failure
-from sixes_tui.table.peer import Peer
-from sixes_tui.table.saved import Ticket, restore
-from sixes_tui.table.views import Options
+from sixes_tui.table.api.events import GameEnded
+from sixes_tui.table.api.failures import Failure
+from sixes_tui.table.api.views import Options
+from sixes_tui.table.play.saved import Ticket, restore
+from sixes_tui.table.runtime.peer import Peer
 
 SHORT_GAME = Rules(rounds=2)
 GRACE = 8
@@ -36,12 +36,12 @@ class Node:
         self.alarm = None
 
     @property
-    def sitting(self):
-        return self.peer and self.peer.sitting
+    def live(self):
+        return self.peer and self.peer.live
 
     @property
     def ledger(self):
-        return self.sitting.chain.ledger
+        return self.live.chain.ledger
 
     def all(self, kind):
         return [event for event in self.events if isinstance(event, kind)]
@@ -113,9 +113,9 @@ class World:
 
     def describe(self):
         def line(node):
-            if not node.sitting:
+            if not node.live:
                 return f"{node.number}: {node.failure or 'not seated'}"
-            ledger, stall = node.ledger, node.sitting.session.standing.stall
+            ledger, stall = node.ledger, node.live.session.judgement.stall
             return (
                 f"{node.number}: table {ledger.table[:2].hex()} length {ledger.length} "
                 f"active {ledger.active} due {ledger.due} {stall and stall.why} ended {node.ended}"

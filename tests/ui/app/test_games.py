@@ -3,11 +3,11 @@
 import re
 
 from sixes_tui.rules import Rules
-from sixes_tui.table.api import Player
-from sixes_tui.table.launcher import Tables
-from sixes_tui.table.views import LobbyView, Options, TableView
+from sixes_tui.table.api.client import Player
+from sixes_tui.table.api.views import LobbyView, Options, TableView
+from sixes_tui.table.runtime.launcher import TableLauncher
 from sixes_tui.ui.app.opening import AtTable, Browse, History, Replaying
-from sixes_tui.ui.app.table.sitting import Phase
+from sixes_tui.ui.app.table.screen_state import ScreenPhase
 from tests.support.screens import run_async, running
 
 LOOPBACK = "127.0.0.1"
@@ -16,15 +16,15 @@ WAITS_FOR_YOU = re.compile(r"Your turn|\(enter\)|Rematch \(r\)")
 
 async def play(person, choose, go_on, stop):
     """Answer whatever the screen asks for, until it shows `stop`."""
-    sitting = person.app.screen.sitting
+    state = person.app.screen.state
     while True:
         asked = (await person.until(WAITS_FOR_YOU)).group()
         if stop in person.text:
             return
         if asked == "Your turn":
-            hand = sitting.table.hand
+            hand = state.table.hand
             await choose()
-            await person.until(lambda hand=hand: sitting.table.hand != hand)
+            await person.until(lambda hand=hand: state.table.hand != hand)
         else:
             await go_on()
 
@@ -53,20 +53,20 @@ class Friend:
 
 @run_async
 async def test_a_full_game_by_keyboard_then_a_rematch_its_history_and_its_replay(tmp_path):
-    tables = Tables(tmp_path)
+    tables = TableLauncher(tmp_path)
     async with running(launcher=tables) as person:
         await person.press("enter")
         await person.until("Deal the cards")
         await person.press(*["down"] * 7, "2", "enter")
         await by_keyboard(person)
-        sitting = person.app.screen.sitting
-        game, rounds = sitting.table.game, len(sitting.table.results)
+        state = person.app.screen.state
+        game, rounds = state.table.game, len(state.table.results)
         assert game.over and game.rules == Rules(chips=2) and sum(game.chips) == 10
         assert "Chips by round" in person.text
 
         await person.press("r")
-        await person.until(lambda: sitting.phase is Phase.PLAYING and sitting.table.legal)
-        assert sitting.table.results == () and "round 1" in person.text
+        await person.until(lambda: state.phase is ScreenPhase.PLAYING and state.table.legal)
+        assert state.table.results == () and "round 1" in person.text
         await person.press("q", "y")
         await person.until("1 unfinished game")
 
@@ -95,7 +95,7 @@ async def test_a_full_game_by_keyboard_then_a_rematch_its_history_and_its_replay
 
 @run_async
 async def test_a_round_by_mouse_alone_with_motion(tmp_path):
-    async with running(launcher=Tables(tmp_path), motion=True) as person:
+    async with running(launcher=TableLauncher(tmp_path), motion=True) as person:
         await person.click("Play")
         await person.click("Deal the cards")
         await person.until("Your turn")
@@ -111,10 +111,10 @@ async def test_a_round_by_mouse_alone_with_motion(tmp_path):
 
 @run_async
 async def test_a_game_that_was_left_comes_back_from_the_menu_with_its_hand(tmp_path):
-    async with running(launcher=Tables(tmp_path)) as person:
+    async with running(launcher=TableLauncher(tmp_path)) as person:
         await person.press("p", "enter")
         await person.until("Your turn")
-        before = person.app.screen.sitting.table
+        before = person.app.screen.state.table
         await person.press("h")
         await person.until(re.compile(r"Your turn +Play the"))
         await person.press("q", "y")
@@ -123,14 +123,14 @@ async def test_a_game_that_was_left_comes_back_from_the_menu_with_its_hand(tmp_p
         await person.until("sixes resume")
         await person.press("enter")
         await person.until("Your turn")
-        after = person.app.screen.sitting.table
+        after = person.app.screen.state.table
         assert (after.hand, after.game) == (before.hand, before.game)
 
 
 @run_async
 async def test_the_lesson_teaches_each_rule_and_leads_to_a_game(tmp_path):
     for second_card in "12":
-        async with running(launcher=Tables(tmp_path)) as person:
+        async with running(launcher=TableLauncher(tmp_path)) as person:
             await person.press("l")
             await person.until("you hold it")
             await person.press("left", "enter")
@@ -152,12 +152,12 @@ async def test_the_lesson_teaches_each_rule_and_leads_to_a_game(tmp_path):
 
 @run_async
 async def test_a_host_changes_the_rules_chats_and_plays_with_a_friend(tmp_path):
-    async with running(launcher=Tables(tmp_path / "ana")) as person:
+    async with running(launcher=TableLauncher(tmp_path / "ana")) as person:
         await person.press("h")
         await person.press("down", "down", "down", "0", "enter")
         address = (await person.until(re.compile(r"sixes join (\S+)"))).group(1)
         ben = Player("[red]Ben", auto="normal", bind=LOOPBACK)
-        with Friend(Tables(tmp_path / "ben").join(ben, address)) as friend:
+        with Friend(TableLauncher(tmp_path / "ben").join(ben, address)) as friend:
             await person.until("[red]Ben")
             await person.press("e", "down", "right", "enter")
             await person.until(lambda: isinstance(friend.view, LobbyView) and friend.view.rules.opener == 5)
@@ -173,8 +173,8 @@ async def test_a_host_changes_the_rules_chats_and_plays_with_a_friend(tmp_path):
 @run_async
 async def test_joining_asks_for_the_password_until_it_is_right(tmp_path):
     ben = Player("Ben", bind=LOOPBACK, password="olé?")
-    with Friend(Tables(tmp_path / "ben").host(ben, Rules(), Options(), port=0)) as host:
-        async with running(Browse(), Tables(tmp_path / "ana")) as person:
+    with Friend(TableLauncher(tmp_path / "ben").host(ben, Rules(), Options(), port=0)) as host:
+        async with running(Browse(), TableLauncher(tmp_path / "ana")) as person:
             await person.until(lambda: host.view)
             await person.press(*f"sixes join {host.view.addresses[0]}", "enter")
             await person.until("That table has a password.")
@@ -190,9 +190,9 @@ async def test_joining_asks_for_the_password_until_it_is_right(tmp_path):
 @run_async
 async def test_a_port_in_use_is_explained_and_the_form_is_kept(tmp_path):
     with Friend(
-        Tables(tmp_path / "ben").host(Player("Ben", bind=LOOPBACK), Rules(), Options(), port=0)
+        TableLauncher(tmp_path / "ben").host(Player("Ben", bind=LOOPBACK), Rules(), Options(), port=0)
     ) as host:
-        async with running(launcher=Tables(tmp_path / "ana")) as person:
+        async with running(launcher=TableLauncher(tmp_path / "ana")) as person:
             await person.until(lambda: host.view)
             port = host.view.addresses[0].rpartition(":")[2]
             await person.press("h", "down", "down", "down", *port, "enter")
@@ -203,7 +203,7 @@ async def test_a_port_in_use_is_explained_and_the_form_is_kept(tmp_path):
 
 @run_async
 async def test_a_failure_on_the_first_screen_ends_the_app_with_its_cause(tmp_path):
-    tables, damaged = Tables(tmp_path), tmp_path / "damaged.sixes"
+    tables, damaged = TableLauncher(tmp_path), tmp_path / "damaged.sixes"
     damaged.write_bytes(b"not a record")
     for opening, trouble in ((AtTable(tables.resume), "nothing to resume"), (Replaying(damaged), "bad file")):
         async with running(opening, tables) as person:
@@ -214,5 +214,5 @@ async def test_a_failure_on_the_first_screen_ends_the_app_with_its_cause(tmp_pat
 @run_async
 async def test_an_empty_home_says_so(tmp_path):
     for opening, words in ((History(), "No game is finished yet"), (Replaying(), "nothing to replay")):
-        async with running(opening, Tables(tmp_path)) as person:
+        async with running(opening, TableLauncher(tmp_path)) as person:
             await person.until(words)

@@ -9,7 +9,7 @@ from rich.color import ColorSystem
 from rich.console import Console
 from textual.app import App
 
-from sixes_tui.table import events
+from sixes_tui.table.api import events
 from sixes_tui.ui.app.kit.canvas import Canvas
 from sixes_tui.ui.app.kit.text import cut, pad, width, wrap
 from sixes_tui.ui.app.kit.themes import ROLES, Palette

@@ -6,7 +6,7 @@ import pytest
 from textual import events
 
 from sixes_tui.rules import PRESETS, Rules
-from sixes_tui.table.views import Options
+from sixes_tui.table.api.views import Options
 from sixes_tui.ui.app.opening import Browse
 from sixes_tui.ui.settings import Settings, SettingsFile
 from tests.support.scenes import StagedLauncher, Story, nearby, scene

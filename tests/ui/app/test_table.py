@@ -8,10 +8,10 @@ import pytest
 from textual.events import AppBlur, AppFocus
 
 from sixes_tui.rules import Rules
-from sixes_tui.table import events, intents
-from sixes_tui.table.views import Cause, Pause
+from sixes_tui.table.api import events, intents
+from sixes_tui.table.api.views import Cause, Pause
 from sixes_tui.ui.app.table import screen
-from sixes_tui.ui.app.table.sitting import MAX_STORY
+from sixes_tui.ui.app.table.screen_state import MAX_STORY
 from sixes_tui.ui.app.table.standings import sample
 from sixes_tui.ui.app.table.status import countdown
 from sixes_tui.ui.look import Look
@@ -201,7 +201,7 @@ async def test_a_flood_of_chat_is_bounded_and_the_story_scrolls():
         person,
         _client,
     ):
-        assert len(person.app.screen.sitting.story) == MAX_STORY
+        assert len(person.app.screen.state.story) == MAX_STORY
         last = f"n{3 * MAX_STORY - 1}."
         await person.press("pageup")
         assert last not in person.text

@@ -44,7 +44,7 @@ class Number:
 
 
 @dataclass(frozen=True)
-class Entry:
+class TextField:
     label: str
     value: str
     limit: int
@@ -60,7 +60,7 @@ class Text:
     line: Line = ()
 
 
-Row = Action | Choice | Number | Entry | Text
+Row = Action | Choice | Number | TextField | Text
 
 
 class Form(Picture, can_focus=True):
@@ -130,7 +130,7 @@ class Form(Picture, can_focus=True):
             return
         x = min(LABEL, room // 2) + 2
         canvas.put(2, y, cut(row.label, x - 3), role(""))
-        if isinstance(row, Entry):
+        if isinstance(row, TextField):
             typed = "•" * len(row.value) if row.secret else row.value
             end = canvas.put(x + 2, y, "".join(cells(typed)[-max(room - x - 4, 1) :]), role("strong"))
             canvas.put(end, y, "_" if here else "" if typed else "–", role("muted"))
@@ -170,8 +170,8 @@ class Form(Picture, can_focus=True):
         elif isinstance(row, Number) and row.value + by in row.values:
             row.set(row.value + by)
 
-    def _type(self, row: Entry | Number, text: str) -> None:
-        if isinstance(row, Entry):
+    def _type(self, row: TextField | Number, text: str) -> None:
+        if isinstance(row, TextField):
             row.set((row.value + "".join(char for char in text if char.isprintable()))[: row.limit])
         elif text.isascii() and text.isdigit():
             self._digits += text[:9]
@@ -187,9 +187,9 @@ class Form(Picture, can_focus=True):
             return
         row, key, char = rows[self.cursor], event.key, event.character or ""
         self.problem = ""
-        if isinstance(row, Entry) and event.is_printable and (char != "?" or row.secret):
+        if isinstance(row, TextField) and event.is_printable and (char != "?" or row.secret):
             self._type(row, char)
-        elif isinstance(row, Entry) and key in ("backspace", "ctrl+u", "ctrl+w"):
+        elif isinstance(row, TextField) and key in ("backspace", "ctrl+u", "ctrl+w"):
             row.set(row.value[:-1] if key == "backspace" else "")
         elif isinstance(row, Number) and char.isdigit():
             self._type(row, char)
@@ -216,7 +216,7 @@ class Form(Picture, can_focus=True):
 
     def on_paste(self, event: events.Paste) -> None:
         rows = self.rows()
-        if _live(rows) and isinstance(row := rows[self.cursor], Entry | Number):
+        if _live(rows) and isinstance(row := rows[self.cursor], TextField | Number):
             self._type(row, event.text.strip("\r\n"))
             self.redraw()
 

@@ -48,7 +48,7 @@ class Pen(NamedTuple):
     paper: str = "49"
 
 
-class Glass:
+class ScreenBuffer:
     """What the terminal shows now, as the text and the pen of each cell. Clear it when that is in doubt."""
 
     def __init__(self) -> None:
@@ -60,9 +60,9 @@ class Changes(CompositorUpdate):
     """Textual sends each changed line again from its widget's left edge, with a reset after every span.
     Over SSH that is several times the bytes that a move needs."""
 
-    def __init__(self, update: LayoutUpdate | ChopsUpdate, glass: Glass) -> None:
+    def __init__(self, update: LayoutUpdate | ChopsUpdate, buffer: ScreenBuffer) -> None:
         self._update = update
-        self._glass = glass
+        self._buffer = buffer
 
     def render_segments(self, console: Console) -> str:
         system = COLOR_SYSTEMS.get(console.color_system or "", ColorSystem.TRUECOLOR)
@@ -73,7 +73,7 @@ class Changes(CompositorUpdate):
             pen = _pen(style, system)
             # A plain space shows nothing but its paper, so any ink will do.
             blank = Pen(paper=pen.paper) if pen.attributes in _UNSEEN_ON_A_SPACE else pen
-            row = self._glass.rows.setdefault(y, {})
+            row = self._buffer.rows.setdefault(y, {})
             for x, cell in enumerate(cells(text), left):
                 shown = (cell, blank if cell == " " else pen)
                 if row.get(x) == shown:

@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.geometry import Region
 from textual.screen import Screen
 
-from sixes_tui.table.failures import Failure
+from sixes_tui.table.api.failures import Failure
 from sixes_tui.ui.app.kit.canvas import Canvas
 from sixes_tui.ui.app.kit.dialog import Dialog
 from sixes_tui.ui.app.kit.picture import Picture, key_name

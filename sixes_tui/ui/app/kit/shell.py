@@ -14,10 +14,10 @@ from textual.filter import LineFilter, Monochrome, NoColor
 from textual.message_pump import MessagePump
 from textual.screen import Screen
 
-from sixes_tui.table.api import Client, Launcher, Player
-from sixes_tui.table.failures import Failure, Trouble
-from sixes_tui.table.intents import SetPace
-from sixes_tui.ui.app.kit.output import AsciiOnly, Changes, Colourless, Glass
+from sixes_tui.table.api.client import Client, Launcher, Player
+from sixes_tui.table.api.failures import Failure, Trouble
+from sixes_tui.table.api.intents import SetPace
+from sixes_tui.ui.app.kit.output import AsciiOnly, Changes, Colourless, ScreenBuffer
 from sixes_tui.ui.app.kit.themes import Palette
 from sixes_tui.ui.driver import driver_class
 from sixes_tui.ui.language import _, set_language
@@ -67,7 +67,7 @@ class Shell(App[None]):
         self._launch = launch
         self._launcher: Launcher | None = None
         self._launching = threading.Lock()
-        self._glass = Glass()
+        self._buffer = ScreenBuffer()
         self._file = settings
         if guest:
             self._file = SettingsFile(None)
@@ -157,11 +157,11 @@ class Shell(App[None]):
     def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
         update: Any = renderable
         if isinstance(update, LayoutUpdate | ChopsUpdate):
-            if self._glass.size != screen.outer_size:
+            if self._buffer.size != screen.outer_size:
                 # What was drawn for the old size fell on other cells than it was meant for.
-                self._glass.rows.clear()
-                self._glass.size = screen.outer_size
-            update = Changes(update, self._glass)
+                self._buffer.rows.clear()
+                self._buffer.size = screen.outer_size
+            update = Changes(update, self._buffer)
         super()._display(screen, update)
 
     def on_resize(self) -> None:
@@ -169,6 +169,6 @@ class Shell(App[None]):
         self.action_repaint()
 
     def action_repaint(self) -> None:
-        self._glass.rows.clear()
+        self._buffer.rows.clear()
         if self.screen_stack:
             self.screen.refresh()

@@ -7,8 +7,8 @@ from typing import Generic, TypeVar
 
 from textual.app import ComposeResult
 
-from sixes_tui.table.api import Launcher, PastGame, SavedGame
-from sixes_tui.table.failures import Failure
+from sixes_tui.table.api.client import Launcher, PastGame, SavedGame
+from sixes_tui.table.api.failures import Failure
 from sixes_tui.ui.app.kit.form import Action, Form, Row, Text, paragraph
 from sixes_tui.ui.app.kit.page import Key, Page
 from sixes_tui.ui.app.kit.text import pad

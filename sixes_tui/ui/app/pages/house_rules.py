@@ -8,7 +8,7 @@ from typing import Any
 from textual.app import ComposeResult
 
 from sixes_tui.rules import PRESETS, BadRules, Rules
-from sixes_tui.table.views import Options
+from sixes_tui.table.api.views import Options
 from sixes_tui.ui.app.kit.form import Action, Choice, Form, Number, Row, Text
 from sixes_tui.ui.app.kit.page import Key, Page
 from sixes_tui.ui.language import _

@@ -6,10 +6,10 @@ from functools import partial
 
 from textual.app import ComposeResult
 
-from sixes_tui.table.api import NearbyTable
-from sixes_tui.table.failures import Failure
-from sixes_tui.table.text import MAX_NAME, clean
-from sixes_tui.ui.app.kit.form import Action, Choice, Entry, Form, Row, Text, paragraph
+from sixes_tui.table.api.client import NearbyTable
+from sixes_tui.table.api.failures import Failure
+from sixes_tui.table.api.text import MAX_NAME, clean
+from sixes_tui.ui.app.kit.form import Action, Choice, Form, Row, Text, TextField, paragraph
 from sixes_tui.ui.app.kit.page import Key, Page
 from sixes_tui.ui.app.kit.shell import hand_over
 from sixes_tui.ui.app.pages.house_rules import form_keys
@@ -80,14 +80,14 @@ class JoinPage(Page):
     def _rows(self, room: int) -> list[Row]:
         roles = {False: _("player"), True: _("watcher")}
         rows: list[Row] = [
-            Entry(
+            TextField(
                 _("Address"),
                 self.address,
                 MAX_ADDRESS,
                 partial(setattr, self, "address"),
                 _("Type or paste what the host's screen shows, or choose a table from the list."),
             ),
-            Entry(_("Your name"), self.player_name, MAX_NAME, partial(setattr, self, "player_name")),
+            TextField(_("Your name"), self.player_name, MAX_NAME, partial(setattr, self, "player_name")),
             Choice(
                 _("Join as"),
                 self.watching,

@@ -9,8 +9,8 @@ from textual.binding import Binding
 from textual.geometry import Region
 
 from sixes_tui.rules import Card, Game, Rules, parse_card
-from sixes_tui.table.events import Event, Passed, Played
-from sixes_tui.table.views import Holder, Options, SeatView, Stage, TableView
+from sixes_tui.table.api.events import Event, Passed, Played
+from sixes_tui.table.api.views import Holder, Options, SeatStatus, Stage, TableView
 from sixes_tui.ui.app.kit.canvas import Canvas
 from sixes_tui.ui.app.kit.page import Key, Page
 from sixes_tui.ui.app.kit.picture import Picture
@@ -105,7 +105,7 @@ class Lesson(Page):
     def _show(self, *happened: Event) -> None:
         names = (self.shell.player.name, "Bot 1", "Bot 2")
         seats = tuple(
-            SeatView(name, Holder.BOT if seat else Holder.PERSON, YOU) for seat, name in enumerate(names)
+            SeatStatus(name, Holder.BOT if seat else Holder.PERSON, YOU) for seat, name in enumerate(names)
         )
         hand = tuple(self.hands[YOU])
         legal = self.game.legal(hand) if self._waits_for_you else ()

@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import partial
 
 from sixes_tui.rules import Rules
-from sixes_tui.table.api import DEFAULT_PORT, Client, Player
-from sixes_tui.table.text import MAX_NAME, clean
-from sixes_tui.table.views import Options
-from sixes_tui.ui.app.kit.form import Action, Entry, Number, Row, Text
+from sixes_tui.table.api.client import DEFAULT_PORT, Client, Player
+from sixes_tui.table.api.text import MAX_NAME, clean
+from sixes_tui.table.api.views import Options
+from sixes_tui.ui.app.kit.form import Action, Number, Row, Text, TextField
 from sixes_tui.ui.app.kit.page import Key
 from sixes_tui.ui.app.kit.shell import Shell
 from sixes_tui.ui.app.pages.house_rules import MAX_PASSWORD, RulesForm, form_keys
@@ -47,7 +47,7 @@ class NewSolo(RulesForm):
                 _("Deal the cards"), self.submit, help=_("Press enter to play, or change anything first.")
             ),
             Text(),
-            Entry(_("Your name"), self.player_name, MAX_NAME, partial(setattr, self, "player_name")),
+            TextField(_("Your name"), self.player_name, MAX_NAME, partial(setattr, self, "player_name")),
             *self.bot_rows(),
             Text(),
             *self.rule_rows(),
@@ -80,8 +80,8 @@ class NewTable(RulesForm):
                 help=_("You can still change the rules while friends arrive."),
             ),
             Text(),
-            Entry(_("Your name"), self.player_name, MAX_NAME, partial(setattr, self, "player_name")),
-            Entry(
+            TextField(_("Your name"), self.player_name, MAX_NAME, partial(setattr, self, "player_name")),
+            TextField(
                 _("Password"),
                 self.password,
                 MAX_PASSWORD,

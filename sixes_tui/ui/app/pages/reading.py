@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from sixes_tui.rules import Rules
-from sixes_tui.table.views import LobbyView, TableView
+from sixes_tui.table.api.views import LobbyView, TableView
 from sixes_tui.ui.app.kit.page import Key, Page
 from sixes_tui.ui.app.kit.picture import Prose
 from sixes_tui.ui.app.kit.text import Line, bullets, pad, width, wrap

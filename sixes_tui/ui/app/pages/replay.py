@@ -10,10 +10,10 @@ from textual.binding import Binding, BindingType
 from textual.geometry import Region
 from textual.timer import Timer
 
-from sixes_tui.table import events
-from sixes_tui.table.api import Replay
-from sixes_tui.table.failures import Failure
-from sixes_tui.table.views import Holder, Options, SeatView, Stage, TableView
+from sixes_tui.table.api import events
+from sixes_tui.table.api.client import Replay
+from sixes_tui.table.api.failures import Failure
+from sixes_tui.table.api.views import Holder, Options, SeatStatus, Stage, TableView
 from sixes_tui.ui.app.kit.canvas import Canvas
 from sixes_tui.ui.app.kit.page import Key, Page
 from sixes_tui.ui.app.kit.picture import Picture
@@ -120,7 +120,7 @@ class ReplayPage(Page):
         before, self.at = self.at, max(0, min(at, len(self.frames) - 1))
         frame = self.frames[self.at]
         seats = tuple(
-            SeatView(name, Holder.PERSON, seat, face_up=frame.hands[seat] or ())
+            SeatStatus(name, Holder.PERSON, seat, face_up=frame.hands[seat] or ())
             for seat, name in enumerate(self._replay.names)
         )
         event = frame.event

@@ -7,10 +7,10 @@ from textual.app import ComposeResult
 from textual.geometry import Region
 
 from sixes_tui.rules import Card, Suit
-from sixes_tui.table.text import MAX_NAME, clean
+from sixes_tui.table.api.text import MAX_NAME, clean
 from sixes_tui.ui.app.kit.canvas import Canvas
 from sixes_tui.ui.app.kit.faces import Faces
-from sixes_tui.ui.app.kit.form import Choice, Entry, Form, Row
+from sixes_tui.ui.app.kit.form import Choice, Form, Row, TextField
 from sixes_tui.ui.app.kit.page import Key, Page
 from sixes_tui.ui.app.kit.picture import Picture
 from sixes_tui.ui.app.pages.house_rules import form_keys, on_or_off
@@ -103,6 +103,6 @@ class SettingsPage(Page):
         if not self.shell.guest:
             name = self.shell.player.name if self._typed is None else self._typed
             rows.append(
-                Entry(_("Your name"), name, MAX_NAME, self._rename, _("Used from the next table on."))
+                TextField(_("Your name"), name, MAX_NAME, self._rename, _("Used from the next table on."))
             )
         return rows

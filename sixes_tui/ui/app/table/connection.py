@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from sixes_tui.table.api import Client, Player, Update
-from sixes_tui.table.failures import Failure, Trouble
-from sixes_tui.table.intents import Intent
+from sixes_tui.table.api.client import Client, Player, Update
+from sixes_tui.table.api.failures import Failure, Trouble
+from sixes_tui.table.api.intents import Intent
 from sixes_tui.ui.app.kit.page import Page
 from sixes_tui.ui.app.kit.shell import hand_over
 from sixes_tui.ui.app.table import questions

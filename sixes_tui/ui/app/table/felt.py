@@ -9,8 +9,8 @@ from textual.message import Message
 from textual.timer import Timer
 
 from sixes_tui.rules import Card
-from sixes_tui.table.events import Event, Passed, Played, RoundEnded
-from sixes_tui.table.views import TableView
+from sixes_tui.table.api.events import Event, Passed, Played, RoundEnded
+from sixes_tui.table.api.views import TableView
 from sixes_tui.ui.app.kit.canvas import Canvas
 from sixes_tui.ui.app.kit.faces import Faces
 from sixes_tui.ui.app.kit.picture import Picture

@@ -14,7 +14,7 @@ from textual.geometry import Region
 from textual.message import Message
 
 from sixes_tui.rules import Card
-from sixes_tui.table.views import TableView
+from sixes_tui.table.api.views import TableView
 from sixes_tui.ui.app.kit.canvas import Canvas
 from sixes_tui.ui.app.kit.faces import Faces
 from sixes_tui.ui.app.kit.picture import Picture

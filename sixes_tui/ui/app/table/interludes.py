@@ -7,15 +7,15 @@ from textual.binding import Binding, BindingType
 from textual.geometry import Region
 from textual.message import Message
 
-from sixes_tui.table.events import RoundEnded
-from sixes_tui.table.intents import CarryOn, Rejoin
-from sixes_tui.table.views import RoundResult, Stage, TableView
+from sixes_tui.table.api.events import RoundEnded
+from sixes_tui.table.api.intents import CarryOn, Rejoin
+from sixes_tui.table.api.views import RoundResult, Stage, TableView
 from sixes_tui.ui.app.kit.canvas import Canvas
 from sixes_tui.ui.app.kit.faces import Faces
 from sixes_tui.ui.app.kit.page import Key
 from sixes_tui.ui.app.kit.picture import button_face
 from sixes_tui.ui.app.kit.text import Line, cut, pad, width, wrap
-from sixes_tui.ui.app.table.panel import Panel, Wish
+from sixes_tui.ui.app.table.panel import Panel, SendIntent
 from sixes_tui.ui.app.table.seats import Seats
 from sixes_tui.ui.language import _
 from sixes_tui.ui.words import event_text, pause_text
@@ -34,11 +34,11 @@ class Result(Panel, can_focus=True):
         return [Key("enter", self._next().lower())]
 
     def _next(self) -> str:
-        view = self.sitting.table
+        view = self.state.table
         return _("Standings") if view and (view.stage is Stage.OVER or view.game.over) else _("Next round")
 
     def draw(self, canvas: Canvas) -> None:
-        view, result = self.sitting.ending, self.sitting.result
+        view, result = self.state.ending, self.state.result
         if view is None or result is None:
             return
         faces, names = Faces.of(self.shell), [seat.name for seat in view.seats]
@@ -88,7 +88,7 @@ class Paused(Panel, can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("c", "carry_on"), Binding("r", "rejoin")]
 
     def keys(self) -> Sequence[Key]:
-        view = self.sitting.table
+        view = self.state.table
         if view is None or view.pause is None or view.you is None:
             return []
         if view.pause.can_rejoin:
@@ -96,13 +96,13 @@ class Paused(Panel, can_focus=True):
         return [] if view.you in view.pause.carrying_on else [Key("c", _("carry on"))]
 
     def action_carry_on(self) -> None:
-        self.post_message(Wish(CarryOn()))
+        self.post_message(SendIntent(CarryOn()))
 
     def action_rejoin(self) -> None:
-        self.post_message(Wish(Rejoin()))
+        self.post_message(SendIntent(Rejoin()))
 
     def draw(self, canvas: Canvas) -> None:
-        view = self.sitting.table
+        view = self.state.table
         if view is None or view.pause is None:
             return
         room = min(canvas.width - 2, 96)

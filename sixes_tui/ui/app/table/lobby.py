@@ -6,8 +6,8 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from sixes_tui.table.intents import Configure, Intent, Remove, Start
-from sixes_tui.table.views import LobbyView
+from sixes_tui.table.api.intents import Configure, Intent, Remove, Start
+from sixes_tui.table.api.views import LobbyView
 from sixes_tui.ui.app.kit.canvas import Canvas
 from sixes_tui.ui.app.kit.dialog import Dialog, yes_or_no
 from sixes_tui.ui.app.kit.form import Action
@@ -15,17 +15,17 @@ from sixes_tui.ui.app.kit.page import Key
 from sixes_tui.ui.app.kit.picture import Prose, button_face
 from sixes_tui.ui.app.kit.text import Line, bullets, cut, pad, width, wrap
 from sixes_tui.ui.app.pages.house_rules import EditRules
-from sixes_tui.ui.app.table.panel import Panel, Wish
-from sixes_tui.ui.app.table.sitting import Sitting
+from sixes_tui.ui.app.table.panel import Panel, SendIntent
+from sixes_tui.ui.app.table.screen_state import ScreenState
 from sixes_tui.ui.language import _, ngettext
 from sixes_tui.ui.words import join_line, options_summary, rules_summary, ssh_line, trust_limits
 
 
-def _lobby(sitting: Sitting) -> LobbyView | None:
-    return sitting.view if isinstance(sitting.view, LobbyView) else None
+def _lobby(state: ScreenState) -> LobbyView | None:
+    return state.view if isinstance(state.view, LobbyView) else None
 
 
-class Lobby(Prose):
+class LobbyPanel(Prose):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("s", "start"),
         Binding("enter", "offer_start"),
@@ -34,13 +34,13 @@ class Lobby(Prose):
         Binding("c", "copy"),
     ]
 
-    def __init__(self, sitting: Sitting) -> None:
+    def __init__(self, state: ScreenState) -> None:
         super().__init__(self._lines)
-        self.sitting = sitting
+        self.state = state
 
     @property
     def _hosted(self) -> LobbyView | None:
-        view = _lobby(self.sitting)
+        view = _lobby(self.state)
         return view if view and view.you == 0 else None
 
     def keys(self) -> Sequence[Key]:
@@ -54,12 +54,12 @@ class Lobby(Prose):
             Key("c", _("copy"), spare=6),
         ]
 
-    def _wish(self, intent: Intent) -> None:
-        self.post_message(Wish(intent))
+    def _send(self, intent: Intent) -> None:
+        self.post_message(SendIntent(intent))
 
     def action_start(self) -> None:
         if self._hosted:
-            self._wish(Start())
+            self._send(Start())
 
     def action_offer_start(self) -> None:
         # One Enter too many, after a line of chat, must not shut friends out.
@@ -74,23 +74,23 @@ class Lobby(Prose):
                     view.rules,
                     view.options,
                     people=lambda: len((self._hosted or view).names),
-                    apply=lambda rules, options: self._wish(Configure(rules, options)),
+                    apply=lambda rules, options: self._send(Configure(rules, options)),
                 )
             )
 
     def action_remove(self) -> None:
         if (view := self._hosted) and len(view.names) > 1:
-            rows = [Action(name, partial(self._wish, Remove(name))) for name in view.names[1:]]
+            rows = [Action(name, partial(self._send, Remove(name))) for name in view.names[1:]]
             nobody = Action(_("Nobody"), lambda: None)
             self.app.push_screen(Dialog(_("Remove whom from the table?"), rows=lambda: [*rows, nobody]))
 
     def action_copy(self) -> None:
-        if (view := _lobby(self.sitting)) and view.addresses:
+        if (view := _lobby(self.state)) and view.addresses:
             self.app.copy_to_clipboard(join_line(view.addresses[0], view.password))
             self.app.notify(_("Copied, if your terminal allows it."), markup=False)
 
     def _lines(self, room: int) -> list[Line]:
-        if (view := _lobby(self.sitting)) is None:
+        if (view := _lobby(self.state)) is None:
             return []
         limits = trust_limits(view, guest=self.shell.guest)
         first = wrap(limits.pop(0), room, "bad") if self.shell.guest else _invitation(view, room)
@@ -157,7 +157,7 @@ def _empty_seats(view: LobbyView) -> str:
 
 class LobbyFoot(Panel):
     def draw(self, canvas: Canvas) -> None:
-        if (view := _lobby(self.sitting)) is None:
+        if (view := _lobby(self.state)) is None:
             return
         y = (canvas.height - 1) // 2
         if view.you == 0:

@@ -5,23 +5,23 @@ from dataclasses import dataclass
 
 from textual.message import Message
 
-from sixes_tui.table.intents import Intent
+from sixes_tui.table.api.intents import Intent
 from sixes_tui.ui.app.kit.page import Key
 from sixes_tui.ui.app.kit.picture import Picture
-from sixes_tui.ui.app.table.sitting import Sitting
+from sixes_tui.ui.app.table.screen_state import ScreenState
 
 
 @dataclass
-class Wish(Message):
+class SendIntent(Message):
     """Something to ask of the table."""
 
     intent: Intent
 
 
 class Panel(Picture):
-    def __init__(self, sitting: Sitting) -> None:
+    def __init__(self, state: ScreenState) -> None:
         super().__init__()
-        self.sitting = sitting
+        self.state = state
 
     def keys(self) -> Sequence[Key]:
         return ()

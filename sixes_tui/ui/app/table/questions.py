@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
-from sixes_tui.table.events import Said
-from sixes_tui.table.failures import Failure, Trouble
-from sixes_tui.table.views import Holder, LobbyView
+from sixes_tui.table.api.events import Said
+from sixes_tui.table.api.failures import Failure, Trouble
+from sixes_tui.table.api.views import Holder, LobbyView
 from sixes_tui.ui.app.kit.dialog import Dialog, yes_or_no
-from sixes_tui.ui.app.kit.form import Action, Choice, Entry, Row, Text
+from sixes_tui.ui.app.kit.form import Action, Choice, Row, Text, TextField
 from sixes_tui.ui.app.pages.house_rules import MAX_PASSWORD
-from sixes_tui.ui.app.table.sitting import Sitting
+from sixes_tui.ui.app.table.screen_state import ScreenState
 from sixes_tui.ui.language import _
 from sixes_tui.ui.words import failure_text
 
@@ -25,7 +25,7 @@ def password(failure: Failure, then: Callable[[str], object], cancel: Callable[[
         then(typed)
 
     def rows() -> list[Row]:
-        entry = Entry(_("Password"), typed, MAX_PASSWORD, keep, secret=True)
+        entry = TextField(_("Password"), typed, MAX_PASSWORD, keep, secret=True)
         return [entry, Text(), Action(_("Join"), submit), Action(_("Cancel"), cancel)]
 
     what, advice = failure_text(failure)
@@ -34,13 +34,13 @@ def password(failure: Failure, then: Callable[[str], object], cancel: Callable[[
     return Dialog(what, [advice], rows, submit=submit, cancel=cancel)
 
 
-def leave(sitting: Sitting, then: Callable[[], object], *, guest: bool) -> Dialog:
-    view = sitting.view
+def leave(state: ScreenState, then: Callable[[], object], *, guest: bool) -> Dialog:
+    view = state.view
     if isinstance(view, LobbyView):
         words = [_("The table closes for everyone.")] if view.you == 0 else []
-    elif sitting.table is None or sitting.table.you is None or sitting.table.game.over:
+    elif state.table is None or state.table.you is None or state.table.game.over:
         words = []
-    elif sitting.solo:
+    elif state.solo:
         words = [_("The game is saved. “sixes resume” or the menu brings it back.")]
     elif guest:
         words = [_("The others can play on without you.")]
@@ -49,23 +49,23 @@ def leave(sitting: Sitting, then: Callable[[], object], *, guest: bool) -> Dialo
     return Dialog(_("Leave the table?"), words, yes_or_no(_("Leave"), then, _("Stay")))
 
 
-def mute(sitting: Sitting) -> Dialog:
-    view, names = sitting.view, []
+def mute(state: ScreenState) -> Dialog:
+    view, names = state.view, []
     if isinstance(view, LobbyView):
         names = [name for at, name in enumerate(view.names) if at != view.you]
-    elif table := sitting.table:
+    elif table := state.table:
         names = [s.name for at, s in enumerate(table.seats) if at != table.you and s.holder is not Holder.BOT]
-    names += [t.event.name for t in sitting.story if isinstance(t.event, Said) and not t.event.yours]
-    names = list(dict.fromkeys([*names, *sorted(sitting.muted)]))
+    names += [t.event.name for t in state.story if isinstance(t.event, Said) and not t.event.yours]
+    names = list(dict.fromkeys([*names, *sorted(state.muted)]))
     states = {False: _("heard"), True: _("muted")}
 
     def set_muted(name: str, muted: bool) -> None:
-        sitting.muted = sitting.muted | {name} if muted else sitting.muted - {name}
+        state.muted = state.muted | {name} if muted else state.muted - {name}
 
     def rows() -> list[Row]:
         return [
-            *(Choice(name, name in sitting.muted, states, partial(set_muted, name)) for name in names),
-            Choice(_("Everyone"), sitting.silent, states, partial(setattr, sitting, "silent")),
+            *(Choice(name, name in state.muted, states, partial(set_muted, name)) for name in names),
+            Choice(_("Everyone"), state.silent, states, partial(setattr, state, "silent")),
             Text(),
             Action(_("Done"), lambda: None),
         ]

@@ -1,4 +1,4 @@
-"""One table, from first contact to the last rematch. Updates come from the client; wishes go to it."""
+"""One table, from first contact to the last rematch. Updates come from the client; intents go to it."""
 
 from collections.abc import Callable, Sequence
 from typing import ClassVar
@@ -8,10 +8,10 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.timer import Timer
 
-from sixes_tui.table import events
-from sixes_tui.table.api import Client, Player, Update
-from sixes_tui.table.intents import AskHint, Play, Ready, Say
-from sixes_tui.table.views import Connecting, LobbyView, TableView
+from sixes_tui.table.api import events
+from sixes_tui.table.api.client import Client, Player, Update
+from sixes_tui.table.api.intents import AskHint, Play, Ready, Say
+from sixes_tui.table.api.views import Connecting, LobbyView, TableView
 from sixes_tui.ui.app.kit.canvas import Canvas
 from sixes_tui.ui.app.kit.page import Key, Page, TitleBar
 from sixes_tui.ui.app.kit.text import Line, cut
@@ -22,9 +22,9 @@ from sixes_tui.ui.app.table.connection import Connection
 from sixes_tui.ui.app.table.felt import Felt, Picked
 from sixes_tui.ui.app.table.hand import Hand
 from sixes_tui.ui.app.table.interludes import Paused, Result
-from sixes_tui.ui.app.table.lobby import Lobby, LobbyFoot
-from sixes_tui.ui.app.table.panel import Panel, Wish
-from sixes_tui.ui.app.table.sitting import Phase, Sitting
+from sixes_tui.ui.app.table.lobby import LobbyFoot, LobbyPanel
+from sixes_tui.ui.app.table.panel import Panel, SendIntent
+from sixes_tui.ui.app.table.screen_state import ScreenPhase, ScreenState
 from sixes_tui.ui.app.table.standings import Standings
 from sixes_tui.ui.app.table.status import Status
 from sixes_tui.ui.app.table.talk import PHRASES, ChatLine, Talk
@@ -37,7 +37,7 @@ READING_SECONDS = 6.0
 
 class Waiting(Panel):
     def draw(self, canvas: Canvas) -> None:
-        view = self.sitting.view
+        view = self.state.view
         words = _("Setting the table")
         if isinstance(view, Connecting):
             words = _("Connecting to {address}").format(address=view.address)
@@ -63,18 +63,18 @@ class TableScreen(Page):
     def __init__(self, open_table: Callable[[Player], Client]) -> None:
         super().__init__()
         self.connection = Connection(self, open_table, self._take)
-        self._phase: Phase | None = None
+        self._phase: ScreenPhase | None = None
         self._reading: Timer | None = None
-        self.sitting = sitting = Sitting()
-        self.felt, self.hand, self.status = Felt(), Hand(), Status(sitting)
-        self.talk, self.chat = Talk(sitting), ChatLine()
-        self.lobby, self.standings = Lobby(sitting), Standings(sitting)
-        self.result, self.paused = Result(sitting), Paused(sitting)
+        self.state = state = ScreenState()
+        self.felt, self.hand, self.status = Felt(), Hand(), Status(state)
+        self.talk, self.chat = Talk(state), ChatLine()
+        self.lobby, self.standings = LobbyPanel(state), Standings(state)
+        self.result, self.paused = Result(state), Paused(state)
 
     def body(self) -> ComposeResult:
         with Horizontal(id="middle"):
-            yield from (Waiting(self.sitting), self.lobby, self.felt, self.standings, self.talk)
-        yield from (LobbyFoot(self.sitting), self.status, self.hand, self.result, self.paused, self.chat)
+            yield from (Waiting(self.state), self.lobby, self.felt, self.standings, self.talk)
+        yield from (LobbyFoot(self.state), self.status, self.hand, self.result, self.paused, self.chat)
 
     def on_mount(self) -> None:
         self._show()
@@ -82,15 +82,15 @@ class TableScreen(Page):
         self.call_after_refresh(self.connection.open, self.shell.player)
 
     def _take(self, update: Update) -> None:
-        before = self.sitting.view
-        self.sitting.take(update)
+        before = self.state.view
+        self.state.take(update)
         if any(isinstance(event, events.RoundEnded) for event in update.events):
             if self._reading is not None:
                 self._reading.stop()
             self._reading = self.set_timer(READING_SECONDS, self._read_enough)
         self._close_stale_result()
         self._show(update.events)
-        began = isinstance(before, LobbyView) and self.sitting.table is not None and before.you != 0
+        began = isinstance(before, LobbyView) and self.state.table is not None and before.you != 0
         if began and self.shell.settings.bell:
             self.app.bell()
         for event in update.events:
@@ -102,7 +102,7 @@ class TableScreen(Page):
                 self.app.bell()
             elif isinstance(event, events.Started) and self.shell.guest and not self.talk.display:
                 self.shell.warn(guest_notice())
-            elif isinstance(event, events.Said) and self.sitting.hears(event) and not self.talk.display:
+            elif isinstance(event, events.Said) and self.state.hears(event) and not self.talk.display:
                 self.shell.warn(f"{event.name}: {event.text}")
 
     def _read_enough(self) -> None:
@@ -111,31 +111,31 @@ class TableScreen(Page):
         self._show()
 
     def _close_stale_result(self) -> None:
-        sitting, view = self.sitting, self.sitting.table
-        if view is None or sitting.result is None:
+        state, view = self.state, self.state.table
+        if view is None or state.result is None:
             return
         read = self._reading is None
         unattended = self.shell.player.auto is not None or view.you is None
-        hurried = not sitting.solo and (bool(view.legal) or (sitting.overtaken and read))
+        hurried = not state.solo and (bool(view.legal) or (state.overtaken and read))
         if hurried or (unattended and read):
-            sitting.dismiss()
+            state.dismiss()
             self.connection.send(Ready())
             # An Enter that was meant for the result must not play a card.
             self.hand.show(view)
             self.hand.choose(None)
 
     def _show(self, happened: Sequence[events.Event] = ()) -> None:
-        sitting, view = self.sitting, self.sitting.table
+        state, view = self.state, self.state.table
         if view is not None:
-            if sitting.ending and sitting.phase is Phase.RESULT:
-                self.felt.show(sitting.ending, (), () if sitting.overtaken else happened)
+            if state.ending and state.phase is ScreenPhase.RESULT:
+                self.felt.show(state.ending, (), () if state.overtaken else happened)
             else:
-                self.felt.show(view, set(sitting.passed), happened)
+                self.felt.show(view, set(state.passed), happened)
             self.hand.show(view)
             self.set_class(view.you is None, "-watching")
-        if sitting.phase is not self._phase:
-            self._phase = sitting.phase
-            self.update_classes({f"-{phase}": phase is self._phase for phase in Phase}, animate=False)
+        if state.phase is not self._phase:
+            self._phase = state.phase
+            self.update_classes({f"-{phase}": phase is self._phase for phase in ScreenPhase}, animate=False)
             if not self.has_class("-chatting"):
                 self.set_focus(self._panel)
         self.redraw()
@@ -145,28 +145,28 @@ class TableScreen(Page):
                 bar.redraw()
 
     @property
-    def _panel(self) -> Lobby | Hand | Result | Paused | Standings | None:
+    def _panel(self) -> LobbyPanel | Hand | Result | Paused | Standings | None:
         """The part that has the keys."""
-        panels: dict[Phase, Lobby | Hand | Result | Paused | Standings] = {
-            Phase.LOBBY: self.lobby,
-            Phase.PLAYING: self.hand,
-            Phase.RESULT: self.result,
-            Phase.PAUSED: self.paused,
-            Phase.STANDINGS: self.standings,
+        panels: dict[ScreenPhase, LobbyPanel | Hand | Result | Paused | Standings] = {
+            ScreenPhase.LOBBY: self.lobby,
+            ScreenPhase.PLAYING: self.hand,
+            ScreenPhase.RESULT: self.result,
+            ScreenPhase.PAUSED: self.paused,
+            ScreenPhase.STANDINGS: self.standings,
         }
-        return panels.get(self.sitting.phase)
+        return panels.get(self.state.phase)
 
     @property
     def _can_chat(self) -> bool:
-        return self.sitting.has_company
+        return self.state.has_company
 
     def heading(self) -> str:
-        view = self.sitting.ending if self.sitting.phase is Phase.RESULT else self.sitting.view
+        view = self.state.ending if self.state.phase is ScreenPhase.RESULT else self.state.view
         if not isinstance(view, LobbyView | TableView):
             return ""
         if isinstance(view, LobbyView):
             words = _("{name}'s table").format(name=view.names[0])
-        elif self.sitting.phase is Phase.STANDINGS:
+        elif self.state.phase is ScreenPhase.STANDINGS:
             words = _("game over")
         elif view.game.rules.rounds:
             words = _("round {n} of {last}").format(n=view.game.round, last=view.game.rules.rounds)
@@ -175,9 +175,9 @@ class TableScreen(Page):
         return words + (" · " + _("watching") if view.you is None else "")
 
     def badges(self) -> Sequence[Line]:
-        if (view := self.sitting.table) is None:
+        if (view := self.state.table) is None:
             return ()
-        code = [(view.code + "  ", "accent")] if view.code and not self.sitting.solo else []
+        code = [(view.code + "  ", "accent")] if view.code and not self.state.solo else []
         label = [(_("table") + " ", "muted")] if code else []
         if not view.checks.shuffles:
             return [label + code, code]
@@ -188,7 +188,7 @@ class TableScreen(Page):
         self.action_fairness()
 
     def keys(self) -> Sequence[Key]:
-        panel, view = self._panel, self.sitting.table
+        panel, view = self._panel, self.state.table
         keys: list[Key] = []
         if panel is self.hand:
             if view and view.you is not None:
@@ -202,30 +202,30 @@ class TableScreen(Page):
             keys += [Key("f", _("fairness"), spare=4), Key("o", _("settings"), spare=5)]
         return [*keys, Key("question_mark", _("help")), Key("q", _("leave"))]
 
-    def on_wish(self, wish: Wish) -> None:
-        self.connection.send(wish.intent)
+    def on_send_intent(self, message: SendIntent) -> None:
+        self.connection.send(message.intent)
 
     def on_picked(self, picked: Picked) -> None:
-        view = self.sitting.table
+        view = self.state.table
         if view is not None and picked.card in view.game.playable:
             self.connection.send(Play(picked.card))
 
     def on_hand_chose(self) -> None:
-        notice, card = self.sitting.notice, self.hand.chosen
+        notice, card = self.state.notice, self.hand.chosen
         if notice and isinstance(notice.event, events.Hinted) and notice.event.hint.card != card:
-            self.sitting.notice = None
+            self.state.notice = None
         self.status.chosen = card
         self.status.redraw()
         self.felt.choose(card)
 
     def on_result_read(self) -> None:
-        if self.sitting.result is not None:
-            self.sitting.dismiss()
+        if self.state.result is not None:
+            self.state.dismiss()
             self.connection.send(Ready())
             self._show()
 
     def action_hint(self) -> None:
-        if (view := self.sitting.table) and view.legal:
+        if (view := self.state.table) and view.legal:
             if view.options.hints:
                 self.connection.send(AskHint())
             else:
@@ -256,25 +256,25 @@ class TableScreen(Page):
 
     def action_mute(self) -> None:
         if self._can_chat:
-            self.app.push_screen(questions.mute(self.sitting))
+            self.app.push_screen(questions.mute(self.state))
 
     def action_fairness(self) -> None:
-        if isinstance(self.sitting.view, LobbyView | TableView):
-            self.app.push_screen(Fairness(self.sitting.view))
+        if isinstance(self.state.view, LobbyView | TableView):
+            self.app.push_screen(Fairness(self.state.view))
 
     def action_settings(self) -> None:
         self.app.push_screen(SettingsPage())
 
     async def action_help(self) -> None:
-        view = self.sitting.view
+        view = self.state.view
         rules = view.game.rules if isinstance(view, TableView) else getattr(view, "rules", None)
         self.app.push_screen(Help(rules))
 
     def action_back(self) -> None:
-        if self.sitting.phase in (Phase.WAITING, Phase.STANDINGS):
+        if self.state.phase in (ScreenPhase.WAITING, ScreenPhase.STANDINGS):
             self._leave()
         else:
-            self.app.push_screen(questions.leave(self.sitting, self._leave, guest=self.shell.guest))
+            self.app.push_screen(questions.leave(self.state, self._leave, guest=self.shell.guest))
 
     def _leave(self) -> None:
         if self.is_first:

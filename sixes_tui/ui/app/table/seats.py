@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from textual.geometry import Offset, Region
 
-from sixes_tui.table.views import Holder, Stage, TableView
+from sixes_tui.table.api.views import Holder, Stage, TableView
 from sixes_tui.ui.app.kit.canvas import THICK, THIN, Canvas
 from sixes_tui.ui.app.kit.faces import Faces
 from sixes_tui.ui.app.kit.text import Line, Span, cut, width, wrap

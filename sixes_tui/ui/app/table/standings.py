@@ -7,14 +7,14 @@ from textual.binding import Binding, BindingType
 from textual.geometry import Region
 
 from sixes_tui.rules import Game
-from sixes_tui.table.events import GameEnded
-from sixes_tui.table.intents import Rematch
-from sixes_tui.table.views import TableView
+from sixes_tui.table.api.events import GameEnded
+from sixes_tui.table.api.intents import Rematch
+from sixes_tui.table.api.views import TableView
 from sixes_tui.ui.app.kit.canvas import Canvas
 from sixes_tui.ui.app.kit.page import Key
 from sixes_tui.ui.app.kit.picture import button_face
 from sixes_tui.ui.app.kit.text import cut, width, wrap
-from sixes_tui.ui.app.table.panel import Panel, Wish
+from sixes_tui.ui.app.table.panel import Panel, SendIntent
 from sixes_tui.ui.language import _
 from sixes_tui.ui.words import event_text, listing
 
@@ -31,15 +31,15 @@ class Standings(Panel, can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("r", "rematch")]
 
     def keys(self) -> Sequence[Key]:
-        view = self.sitting.table
+        view = self.state.table
         asked = view is None or view.you is None or view.you in view.rematch
         return [] if asked else [Key("r", _("rematch"))]
 
     def action_rematch(self) -> None:
-        self.post_message(Wish(Rematch()))
+        self.post_message(SendIntent(Rematch()))
 
     def draw(self, canvas: Canvas) -> None:
-        if (view := self.sitting.table) is None:
+        if (view := self.state.table) is None:
             return
         game, names = view.game, [seat.name for seat in view.seats]
         ended = GameEnded(game.winners, game.chips, "")

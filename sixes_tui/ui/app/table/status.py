@@ -6,12 +6,12 @@ from time import monotonic
 from textual.timer import Timer
 
 from sixes_tui.rules import Card
-from sixes_tui.table import events
-from sixes_tui.table.views import Holder, Stage, TableView
+from sixes_tui.table.api import events
+from sixes_tui.table.api.views import Holder, Stage, TableView
 from sixes_tui.ui.app.kit.canvas import Canvas
 from sixes_tui.ui.app.kit.text import Line, Span, cut, width, wrap
 from sixes_tui.ui.app.table.panel import Panel
-from sixes_tui.ui.app.table.sitting import Sitting
+from sixes_tui.ui.app.table.screen_state import ScreenState
 from sixes_tui.ui.language import _
 from sixes_tui.ui.words import event_text, listing, the_card, why_not
 
@@ -30,8 +30,8 @@ def countdown(left: float) -> tuple[str, float | None]:
 
 
 class Status(Panel):
-    def __init__(self, sitting: Sitting) -> None:
-        super().__init__(sitting)
+    def __init__(self, state: ScreenState) -> None:
+        super().__init__(state)
         self.chosen: Card | None = None
         self._tick: Timer | None = None
 
@@ -39,7 +39,7 @@ class Status(Panel):
         if self._tick is not None:
             self._tick.stop()
             self._tick = None
-        if (view := self.sitting.table) is None:
+        if (view := self.state.table) is None:
             return
         line = self._words(view)
         clock = self._clock(view)
@@ -69,7 +69,7 @@ class Status(Panel):
         return text, "bad strong" if left <= LAST_SECONDS else "muted"
 
     def _words(self, view: TableView) -> Line:
-        deck, game, notice = self.shell.settings.deck, view.game, self.sitting.notice
+        deck, game, notice = self.shell.settings.deck, view.game, self.state.notice
         told = ""
         if notice and notice.game:
             told = event_text(notice.event, notice.game, notice.names, notice.you, deck)

@@ -9,14 +9,14 @@ from textual.geometry import Region
 from textual.message import Message
 from textual.widgets import Input
 
-from sixes_tui.table import events
-from sixes_tui.table.intents import Say
-from sixes_tui.table.text import MAX_CHAT
+from sixes_tui.table.api import events
+from sixes_tui.table.api.intents import Say
+from sixes_tui.table.api.text import MAX_CHAT
 from sixes_tui.ui.app.kit.canvas import Canvas
 from sixes_tui.ui.app.kit.faces import Faces
 from sixes_tui.ui.app.kit.text import Line, cut, wrap
-from sixes_tui.ui.app.table.panel import Panel, Wish
-from sixes_tui.ui.app.table.sitting import Phase, Sitting, Told
+from sixes_tui.ui.app.table.panel import Panel, SendIntent
+from sixes_tui.ui.app.table.screen_state import ScreenPhase, ScreenState, Told
 from sixes_tui.ui.language import N_, _
 from sixes_tui.ui.words import card_face, event_text, guest_notice
 
@@ -24,8 +24,8 @@ PHRASES = {"z": N_("Hello!"), "x": N_("Well played!"), "v": N_("Who is holding i
 
 
 class Talk(Panel):
-    def __init__(self, sitting: Sitting) -> None:
-        super().__init__(sitting)
+    def __init__(self, state: ScreenState) -> None:
+        super().__init__(state)
         self.back = 0
         """How many lines it is scrolled back."""
         self._top: Told | None = None
@@ -59,7 +59,7 @@ class Talk(Panel):
 
     def _draw_code(self, canvas: Canvas) -> int:
         """The table code stays in sight until the first turns are over. Returns the rows used."""
-        view = self.sitting.table
+        view = self.state.table
         if not view or not view.code or view.peers < 2 or view.results or len(view.game.played) > 8:
             return 0
         lines = [
@@ -78,22 +78,22 @@ class Talk(Panel):
 
     def _draw_phrases(self, canvas: Canvas) -> int:
         """Returns the row where they start."""
-        if not self.sitting.has_company or canvas.height < 18:
+        if not self.state.has_company or canvas.height < 18:
             return canvas.height
         top = canvas.height - len(PHRASES) - 1
         canvas.put(1, top, "─" * (canvas.width - 2), "faint")
         for y, (key, phrase) in enumerate(PHRASES.items(), top + 1):
             canvas.line(1, y, [(key, "accent"), (" " + cut(_(phrase), canvas.width - 3), "muted")])
-            canvas.spot(Region(0, y, canvas.width, 1), partial(self.post_message, Wish(Say(_(phrase)))))
+            canvas.spot(Region(0, y, canvas.width, 1), partial(self.post_message, SendIntent(Say(_(phrase)))))
         return top
 
     def _newest_first(self, room: int) -> Iterator[tuple[Told | None, list[Line]]]:
-        for told in reversed(self.sitting.story):
-            if not isinstance(told.event, events.Said) or self.sitting.hears(told.event):
+        for told in reversed(self.state.story):
+            if not isinstance(told.event, events.Said) or self.state.hears(told.event):
                 yield told, wrap(self._line(told, room), room, hang=1)
-        if self.shell.guest and self.sitting.table:
+        if self.shell.guest and self.state.table:
             yield None, wrap(guest_notice(), room, "bad")
-        if not self.sitting.story and self.sitting.phase is Phase.LOBBY:
+        if not self.state.story and self.state.phase is ScreenPhase.LOBBY:
             yield None, [[], *wrap(_("Press t to chat."), room, "muted")]
 
     def _line(self, told: Told, room: int) -> Line:
@@ -145,7 +145,7 @@ class ChatLine(Input):
 
     def on_input_submitted(self) -> None:
         if self.value.strip():
-            self.post_message(Wish(Say(self.value)))
+            self.post_message(SendIntent(Say(self.value)))
         self.value = ""
         self.action_done()
 

@@ -1,0 +1,77 @@
+"""The commands that only read: verify, replay, history and rules."""
+
+import argparse
+from pathlib import Path
+
+from sixes_tui.cli.context import Context, Mode, launcher
+from sixes_tui.cli.house import chosen_rules
+from sixes_tui.cli.player import chosen_player
+from sixes_tui.ui.app.opening import History, Replaying
+from sixes_tui.ui.language import _
+
+
+def verify(args: argparse.Namespace, context: Context) -> int:
+    from sixes_tui.table.storage.verify import verify as check
+    from sixes_tui.ui import json_lines, json_reports
+    from sixes_tui.ui.plain import reports
+
+    verdict = check(args.file)
+    if context.mode is Mode.JSON:
+        json_lines.emit(context.console, json_reports.verdict_json(verdict))
+    else:
+        context.console.say(*reports.verdict_lines(verdict))
+    return 0 if verdict.sound and verdict.finished else 1
+
+
+def replay(args: argparse.Namespace, context: Context) -> int:
+    if context.mode is Mode.SCREEN:
+        return context.screen(Replaying(args.file), chosen_player(args, context))
+    from sixes_tui.ui import json_lines, json_reports
+    from sixes_tui.ui.plain.replay import step_through
+
+    tables = launcher()
+    record: Path | None = args.file or next((game.record for game in tables.history()), None)
+    if record is None:
+        message = _("There is no finished game to replay yet.")
+        if context.mode is Mode.JSON:
+            json_lines.emit(context.console, {"event": "error", "message": message})
+        context.warn(message)
+        return 1
+    game = tables.replay(record)
+    if context.mode is Mode.JSON:
+        for line in json_reports.replay_json(game):
+            json_lines.emit(context.console, line)
+    else:
+        step_through(game, context.console, context.settings.current.deck)
+    return 0
+
+
+def history(args: argparse.Namespace, context: Context) -> int:
+    if context.mode is Mode.SCREEN:
+        return context.screen(History(), chosen_player(args, context))
+    from sixes_tui.ui import json_lines, json_reports
+    from sixes_tui.ui.plain import reports
+
+    tables = launcher()
+    past, unfinished = tables.history(), tables.unfinished()
+    if context.mode is Mode.JSON:
+        json_lines.emit(context.console, json_reports.history_json(past, unfinished))
+    else:
+        context.console.say(*reports.history_lines(past), *reports.unfinished_lines(unfinished))
+    return 0
+
+
+def rules(args: argparse.Namespace, context: Context) -> int:
+    from sixes_tui.ui import json_lines, json_reports
+    from sixes_tui.ui.plain import reports
+
+    chosen, deck = chosen_rules(args), context.settings.current.deck
+    if context.mode is Mode.JSON:
+        json_lines.emit(context.console, json_reports.rulebook_json(chosen))
+    else:
+        context.warn(*context.settings.warnings)
+        context.console.say(*reports.rules_lines(chosen, deck, wrap=not args.plain))
+    return 0
+
+
+COMMANDS = {"verify": verify, "replay": replay, "history": history, "rules": rules}

@@ -1,0 +1,115 @@
+"""The commands that end up at a table: the menu, play, host, join, resume, and the SSH door's guest."""
+
+import argparse
+import os
+from collections.abc import Callable
+
+from sixes_tui.cli.context import Context, Mode, UsageError, launcher
+from sixes_tui.cli.door import Doorway, as_guest
+from sixes_tui.cli.house import chosen_rules
+from sixes_tui.cli.player import chosen_player
+from sixes_tui.table.api.client import Client, Player
+from sixes_tui.table.api.views import Options
+from sixes_tui.ui.app.opening import AtTable, Browse, Menu
+from sixes_tui.ui.language import _
+
+
+def menu(args: argparse.Namespace, context: Context) -> int:
+    player = chosen_player(args, context)
+    if context.mode is Mode.SCREEN:
+        return context.screen(Menu(), player)
+    from sixes_tui.ui.plain.menu import run_menu
+
+    _before_plain(args, context)
+    return run_menu(launcher(), player, context.settings, context.console)
+
+
+def play(args: argparse.Namespace, context: Context) -> int:
+    rules = chosen_rules(args)
+    options = Options(turn_clock=0, hints=not args.no_hints, bots=args.bots)
+    return _sit(args, context, lambda player: launcher().play(player, rules, options))
+
+
+def host(args: argparse.Namespace, context: Context) -> int:
+    rules = chosen_rules(args)
+    start_at = args.start_at
+    if start_at is not None and start_at > rules.players:
+        raise UsageError(_("--start-at cannot be more than the table's {n} seats.").format(n=rules.players))
+    if args.ssh and args.ssh == args.port:
+        raise UsageError(_("--ssh needs a port other than the table's."))
+    if start_at is None and (context.mode is Mode.JSON or not context.console.interactive):
+        start_at = rules.players  # There may be nobody to say “start”.
+    options = Options(grace=args.grace, turn_clock=args.turn_clock, hints=not args.no_hints, bots=args.bots)
+    return _sit_by_door(
+        args, context, lambda player: launcher().host(player, rules, options, args.port, start_at)
+    )
+
+
+def join(args: argparse.Namespace, context: Context) -> int:
+    if args.watch and args.auto:
+        raise UsageError(_("A watcher has no seat for --auto to play."))
+    address, player = args.address, chosen_player(args, context)
+    if address is None and context.mode is Mode.SCREEN:
+        return context.screen(Browse(args.watch), player)
+    if address is None:
+        from sixes_tui.ui import nearby
+
+        if context.mode is Mode.JSON:
+            return nearby.list_as_json(launcher(), player.bind, context.console)
+        if (address := nearby.choose(launcher(), player.bind, context.console)) is None:
+            return 0
+    return _sit(args, context, lambda player: launcher().join(player, address, watch=args.watch), player)
+
+
+def resume(args: argparse.Namespace, context: Context) -> int:
+    return _sit_by_door(args, context, lambda player: launcher().resume(player, args.game))
+
+
+def guest(args: argparse.Namespace, context: Context) -> int:
+    return _sit(args, context, lambda player: as_guest(launcher().join(player, args.address)))
+
+
+def _sit_by_door(args: argparse.Namespace, context: Context, open_table: Callable[[Player], Client]) -> int:
+    if args.ssh is None:
+        return _sit(args, context, open_table)
+    if not hasattr(os, "openpty"):
+        raise UsageError(_("--ssh needs Linux or macOS. Friends can still join with “sixes join”."))
+    with Doorway(args.ssh, context) as doorway:
+        return _sit(args, context, lambda player: doorway.beside(open_table(player), player), doorway=doorway)
+
+
+def _sit(
+    args: argparse.Namespace,
+    context: Context,
+    open_table: Callable[[Player], Client],
+    player: Player | None = None,
+    doorway: Doorway | None = None,
+) -> int:
+    player = player or chosen_player(args, context)
+    if context.mode is Mode.SCREEN:
+        return context.screen(AtTable(open_table), player)
+    if context.mode is Mode.JSON:
+        from sixes_tui.ui.json_lines import run_json
+
+        return run_json(open_table(player), context.console, lambda: doorway.shown if doorway else None)
+    from sixes_tui.ui.plain.table import run_plain
+
+    _before_plain(args, context)
+    return run_plain(
+        open_table(player),
+        context.console,
+        context.settings.current,
+        auto=bool(player.auto),
+        guest=context.guest,
+    )
+
+
+def _before_plain(args: argparse.Namespace, context: Context) -> None:
+    context.warn(*context.settings.warnings)
+    if context.look.remote and not context.console.interactive and not args.plain:
+        context.console.say(
+            _("There is no terminal, so this is plain mode. For the full screen, use ssh -t.")
+        )
+
+
+COMMANDS = {None: menu, "play": play, "host": host, "join": join, "resume": resume, "guest": guest}

@@ -1,0 +1,171 @@
+"""All that an interface needs of the table. Light to import: no sockets and no cryptography load with it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Protocol
+
+from sixes_tui.rules import Card, Game, Rules
+from sixes_tui.table.api.events import Event
+from sixes_tui.table.api.intents import Intent
+from sixes_tui.table.api.views import Options, RoundResult, View
+
+DEFAULT_PORT = 6640
+
+
+@dataclass(frozen=True)
+class Update:
+    view: View
+    events: tuple[Event, ...] = ()
+
+
+class Client(Protocol):
+    """One person's place at one table. It works on a thread of its own."""
+
+    def start(self, listener: Callable[[Update], None]) -> None:
+        """Begin. `listener` is called on the client's thread whenever something changes, and must not
+        wait for the caller's thread. A `Failure` is the last view."""
+
+    def send(self, intent: Intent) -> None:
+        """Returns at once; safe on any thread."""
+
+    def close(self, *, leaving: bool = True) -> None:
+        """Stop within a second. With `leaving` the others are told not to wait; without it, as when a
+        terminal dies, they wait out the grace time. The game can be resumed either way."""
+
+
+@dataclass(frozen=True)
+class Player:
+    """Who sits down, and how."""
+
+    name: str
+    auto: str | None = None
+    """The level of the bot that plays this seat."""
+    pace: float = 0.0
+    """Seconds before each bot's move and each forced pass."""
+    record: Path | None = None
+    bind: str | None = None
+    password: str | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True)
+class SavedGame:
+    """An unfinished game that no process has open."""
+
+    id: str
+    saved: datetime
+    you: int
+    names: tuple[str, ...]
+    solo: bool
+
+
+@dataclass(frozen=True)
+class PastGame:
+    record: Path
+    ended: datetime
+    you: int
+    names: tuple[str, ...]
+    rules: Rules
+    chips: tuple[int, ...]
+    winners: tuple[int, ...]
+    round_winners: tuple[int | None, ...]
+
+
+@dataclass(frozen=True)
+class Frame:
+    """One step of a replay: how things stand after `event`, with every known hand face up."""
+
+    game: Game
+    hands: tuple[tuple[Card, ...] | None, ...]
+    event: Event
+
+
+@dataclass(frozen=True)
+class Replay:
+    names: tuple[str, ...]
+    code: str | None
+    frames: tuple[Frame, ...]
+    results: tuple[RoundResult, ...]
+    finished: bool
+    head: str = ""
+
+
+@dataclass(frozen=True)
+class Fault:
+    entry: int
+    seat: int | None
+    """None when the file is damaged, which is no seat's doing."""
+    reason: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """All but `fault` describes the record as far as it is sound."""
+
+    fault: Fault | None
+    finished: bool = False
+    entries: int = 0
+    rounds: int = 0
+    head: str = ""
+    code: str | None = None
+    names: tuple[str, ...] = ()
+    chips: tuple[int, ...] = ()
+    winners: tuple[int, ...] = ()
+    signers: tuple[int, ...] = ()
+    """The seats of the people still playing at its end. Any one of them could carry on alone from any entry,
+    so a record binds only these."""
+    carried_on: bool = False
+    evidence: tuple[Fault, ...] = ()
+    """Cheating that the table caught, and kept out of the game."""
+
+    @property
+    def sound(self) -> bool:
+        return self.fault is None
+
+
+@dataclass(frozen=True)
+class NearbyTable:
+    host: str
+    address: str
+    """For `Launcher.join`. It may list several addresses, with commas between them."""
+    seated: int
+    rules: Rules
+    password: bool
+    playing: bool
+
+
+class Launcher(Protocol):
+    """Opens tables and past games. Each method may raise `Failure`, and may take a moment."""
+
+    def play(self, player: Player, rules: Rules, options: Options) -> Client: ...
+
+    def host(
+        self,
+        player: Player,
+        rules: Rules,
+        options: Options,
+        port: int = DEFAULT_PORT,
+        start_at: int | None = None,
+    ) -> Client:
+        """The first view is always the lobby, whose `addresses` hold the real port."""
+
+    def join(self, player: Player, address: str, *, watch: bool = False) -> Client:
+        """`address` is as the person typed it. Goes back to this player's seat if the game has one."""
+
+    def resume(self, player: Player, game: str | None = None) -> Client:
+        """`game` is a `SavedGame.id` or the start of one; None is the latest."""
+
+    def unfinished(self) -> list[SavedGame]:
+        """The latest first, like `history`."""
+
+    def history(self) -> list[PastGame]: ...
+
+    def replay(self, record: Path) -> Replay:
+        """Verifies the record first."""
+
+    def browse(
+        self, bind: str | None, listener: Callable[[tuple[NearbyTable, ...] | None], None]
+    ) -> Callable[[], None]:
+        """Report the LAN's tables, on another thread, each time they change; None if multicast cannot be
+        used. Returns the function that stops it."""

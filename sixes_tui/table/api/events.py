@@ -1,0 +1,144 @@
+"""What has just happened at a table, in order. A view says how things stand; events are for telling."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from sixes_tui.bots.hints import Hint
+from sixes_tui.rules import Card
+from sixes_tui.table.api.views import RoundResult
+
+
+@dataclass(frozen=True)
+class Started:
+    """A game, a rematch or a resumed game begins. On resuming, the current round's events follow."""
+
+    seat: int | None
+    names: tuple[str, ...]
+    chips: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Dealt:
+    round: int
+    dealer: int
+    cards: tuple[Card, ...]
+    """Yours; none for a watcher."""
+
+
+@dataclass(frozen=True)
+class YourTurn:
+    """Comes once for each turn, and again after `NotPlayed` while the turn lasts."""
+
+    legal: tuple[Card, ...]
+
+
+@dataclass(frozen=True)
+class Played:
+    seat: int
+    card: Card
+
+
+@dataclass(frozen=True)
+class Passed:
+    seat: int
+    paid: int
+
+
+@dataclass(frozen=True)
+class RoundEnded:
+    result: RoundResult
+
+
+@dataclass(frozen=True)
+class GameEnded:
+    """Comes once the other peers hold the last entry too, and the record is written."""
+
+    winners: tuple[int, ...]
+    chips: tuple[int, ...]
+    head: str
+
+
+@dataclass(frozen=True)
+class Left:
+    """The seat's owner was dropped, or the table carried on without them."""
+
+    seat: int
+
+
+@dataclass(frozen=True)
+class Back:
+    seat: int
+
+
+@dataclass(frozen=True)
+class Redealt:
+    """The deal starts again, before anyone has seen a card."""
+
+
+@dataclass(frozen=True)
+class CarriedOn:
+    forfeits: tuple[int, ...]
+    """What each seat left in the next pot."""
+
+
+@dataclass(frozen=True)
+class Caught:
+    """A seat signed something false. The reason is technical, and in English."""
+
+    seat: int
+    reason: str
+
+
+@dataclass(frozen=True)
+class ClockRanOut:
+    """The turn clock played for you."""
+
+    card: Card
+
+
+class Objection(StrEnum):
+    NOT_YOUR_TURN = "not your turn"
+    NOT_IN_HAND = "not in hand"
+    DOES_NOT_FIT = "does not fit"
+
+
+@dataclass(frozen=True)
+class NotPlayed:
+    card: Card
+    objection: Objection
+
+
+@dataclass(frozen=True)
+class Said:
+    """A line of chat, yours included, free of control characters."""
+
+    name: str
+    text: str
+    yours: bool = False
+
+
+@dataclass(frozen=True)
+class Hinted:
+    """The answer to `AskHint`."""
+
+    hint: Hint
+
+
+Event = (
+    Started
+    | Dealt
+    | YourTurn
+    | Played
+    | Passed
+    | RoundEnded
+    | GameEnded
+    | Left
+    | Back
+    | Redealt
+    | CarriedOn
+    | Caught
+    | ClockRanOut
+    | NotPlayed
+    | Said
+    | Hinted
+)

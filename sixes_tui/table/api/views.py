@@ -1,0 +1,168 @@
+"""What one person may see, as frozen values. Deadlines are on the clock of `time.monotonic`."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from sixes_tui.bots import LEVELS
+from sixes_tui.rules import Card, Game, Rules
+from sixes_tui.table.api.failures import Failure
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the host fixes besides the rules. Times are whole seconds; a turn clock of 0 is off."""
+
+    grace: int = 60
+    turn_clock: int = 45
+    hints: bool = True
+    bots: str = "normal"
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.grace <= 86_400:
+            raise ValueError("the grace time is from 1 second to a day")
+        if not 0 <= self.turn_clock <= 86_400:
+            raise ValueError("the turn clock is from 0 seconds to a day")
+        if self.bots not in LEVELS:
+            raise ValueError("there is no such level of bot")
+
+
+@dataclass(frozen=True)
+class Connecting:
+    address: str
+
+
+@dataclass(frozen=True)
+class Door:
+    """Where SSH guests come in, as `host:port`, and the host key's fingerprint."""
+
+    address: str
+    fingerprint: str
+
+
+@dataclass(frozen=True)
+class LobbyView:
+    names: tuple[str, ...]
+    """Who is seated, the host first. No two are equal."""
+    you: int | None
+    """Your place in `names`: 0 for the host, None for a watcher."""
+    rules: Rules
+    options: Options
+    addresses: tuple[str, ...]
+    """Where friends can join, as `host:port`, the likeliest first."""
+    door: Door | None = None
+    password: bool = False
+    watchers: int = 0
+
+
+class Holder(StrEnum):
+    PERSON = "person"
+    BOT = "bot"
+    STAND_IN = "stand-in"
+    """The seat's peer was dropped in this round, and its hand is played face up."""
+
+
+@dataclass(frozen=True)
+class SeatStatus:
+    name: str
+    holder: Holder
+    runner: int
+    """The seat of the person whose computer holds this hand."""
+    missing: bool = False
+    """The seat's owner cannot be reached, or has left."""
+    wait_until: float | None = None
+    """When the table stops waiting for the missing owner."""
+    face_up: tuple[Card, ...] = ()
+
+
+@dataclass(frozen=True)
+class RoundResult:
+    round: int
+    winner: int | None
+    """None when sudden death ended the round."""
+    pot: int
+    chips: tuple[int, ...]
+    change: tuple[int, ...]
+    """Each seat's gain or loss over the round."""
+    dealt: tuple[tuple[Card, ...] | None, ...]
+    left: tuple[tuple[Card, ...] | None, ...]
+    """Like `dealt`, None for a hand that was never opened."""
+    audited: bool
+    """Every seed was opened, and dealing again from them gave the same hands."""
+
+
+class Cause(StrEnum):
+    """Why a table is paused."""
+
+    TWO_GONE = "two gone"
+    TOO_FEW = "too few"
+    """A peer is gone from a table of two, or before everyone had signed in."""
+    WITHHELD = "withheld"
+    """A peer does not do its part in dropping another."""
+    DOUBLED = "doubled"
+    """A peer told two different stories, and signed both."""
+    CHEATED = "cheated"
+    """A peer's entry was refused, and the peer cannot be dropped."""
+
+
+@dataclass(frozen=True)
+class Pause:
+    cause: Cause
+    seats: tuple[int, ...]
+    """Who the table is held up by."""
+    carrying_on: tuple[int, ...] = ()
+    """Who has chosen to carry on so far."""
+    can_rejoin: bool = False
+    """Others have carried on without you, and `Rejoin` goes to their table."""
+
+
+@dataclass(frozen=True)
+class Checks:
+    """How many proofs this game has had, all of them sound."""
+
+    shuffles: int = 0
+    plays: int = 0
+    passes: int = 0
+    audits: int = 0
+
+
+class Stage(StrEnum):
+    DEALING = "dealing"
+    PLAYING = "playing"
+    """Includes the search for the lead card, while `game.turn` is None."""
+    REVEALING = "revealing"
+    OVER = "over"
+
+
+@dataclass(frozen=True)
+class TableView:
+    stage: Stage
+    game: Game
+    """All that is public: rules, round, dealer, turn, columns, card counts, chips and pot."""
+    options: Options
+    seats: tuple[SeatStatus, ...]
+    you: int | None
+    """None for a watcher."""
+    code: str | None
+    """The table code, once everyone has signed in."""
+    peers: int
+    """How many computers play now: 1 in a solo game."""
+    hand: tuple[Card, ...] = ()
+    legal: tuple[Card, ...] = ()
+    """Not empty exactly when the table waits for your card."""
+    turn_ends: float | None = None
+    """When the turn clock plays for you."""
+    asked: int | None = None
+    """Before the lead, the seat that must play the lead card or show that it lacks it."""
+    last_play: tuple[int, Card] | None = None
+    results: tuple[RoundResult, ...] = ()
+    checks: Checks = field(default_factory=Checks)
+    pause: Pause | None = None
+    benched: bool = False
+    """You were dropped, and get your seat back at the start of a round."""
+    rematch: tuple[int, ...] = ()
+    """Who has asked for a rematch."""
+    addresses: tuple[str, ...] = ()
+    """Where this peer listens."""
+
+
+View = Connecting | LobbyView | TableView | Failure

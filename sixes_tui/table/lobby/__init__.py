@@ -1,0 +1,1 @@
+"""Before a game: the host's side, a guest's, and what they say."""

@@ -1,0 +1,1 @@
+"""One person's part in a game under way."""

@@ -1,0 +1,93 @@
+"""What a journal holds besides the log, and how a game comes back out of one."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from net.crypto.identity import Identity
+from net.log.entries import PeerNumber, Signed
+from net.log.evidence import Logged
+from net.log.frames import BadFile
+from net.log.record import Item
+from net.log.wire import Bytes32, Count, Schema
+from net.session.chain import Chain
+from net.session.contents import Member, pledge_of
+from net.session.messages import Addresses
+from sixes_tui.table.state.game_state import GameState
+
+
+@dataclass(frozen=True)
+class Ticket:
+    """The first frame: all that it takes to claim the seat."""
+
+    TAG: ClassVar = "ticket"
+    secret: Bytes32 = field(repr=False)
+    nonce: Bytes32 = field(repr=False)
+    name: str
+    """As the person gave it, before any number was added."""
+    joined: tuple[str, ...] = ()
+    """The addresses that were typed to join."""
+    port: Count = 0
+    """Where this peer listened; 0 in a solo game."""
+    loopback: str | None = None
+    """What it was bound to, if that was a loopback address."""
+    password: str | None = field(default=None, repr=False)
+
+    def peer_in(self, chain: Chain[GameState]) -> int:
+        """Whose seat this claims. Raises `BadFile` if it is nobody's."""
+        identity = Identity(self.secret)
+        member = Member(identity.key, identity.box_key, pledge_of(self.nonce))
+        if member not in chain.ledger.members:
+            raise BadFile("the journal's keys belong to no seat of its game")
+        return chain.ledger.members.index(member)
+
+
+@dataclass(frozen=True)
+class Opened:
+    """One for each time that the game is opened."""
+
+    TAG: ClassVar = "sat"
+
+
+@dataclass(frozen=True)
+class KnownAddresses:
+    TAG: ClassVar = "whereabouts"
+    peer: PeerNumber
+    addresses: Addresses
+
+
+JournalItem = Ticket | Opened | KnownAddresses | Item
+JOURNAL_ITEM: Schema[JournalItem] = Schema(JournalItem)
+
+
+@dataclass
+class Saved:
+    chain: Chain[GameState]
+    openings: int = 0
+    address_book: dict[int, tuple[str, ...]] = field(default_factory=dict)
+
+
+def read_head(frames: Iterable[bytes]) -> tuple[Ticket, Signed]:
+    """Takes just two frames."""
+    match [JOURNAL_ITEM.decode(frame) for _, frame in zip(range(2), frames, strict=False)]:
+        case [Ticket() as ticket, Logged(first)]:
+            return ticket, first
+    raise BadFile("the journal does not begin with a seat and a first entry")
+
+
+def restore(frames: list[bytes]) -> tuple[Ticket, Saved]:
+    """Checks every signature and proof again. Raises `BadFile`, `Malformed` or `Refused`."""
+    ticket, first = read_head(frames)
+    saved = Saved(Chain(first, GameState.begin))
+    ticket.peer_in(saved.chain)
+    for kept in map(JOURNAL_ITEM.decode, frames[2:]):
+        match kept:
+            case Ticket():
+                raise BadFile("the journal holds two seats")
+            case Opened():
+                saved.openings += 1
+            case KnownAddresses():
+                saved.address_book[kept.peer] = kept.addresses
+            case _:
+                saved.chain.restore(kept, rollback=True)
+    return ticket, saved

@@ -1,0 +1,109 @@
+"""When and what this peer's seats play: the person's card, the bots', forced passes and the turn clock."""
+
+import math
+import random
+
+from net.log.wire import encode
+from net.session.session import Session
+from sixes_tui.bots import SeatView, make_bot
+from sixes_tui.bots.hints import hint
+from sixes_tui.rules import Card
+from sixes_tui.table.api.events import ClockRanOut, Event, Hinted, NotPlayed, Objection, YourTurn
+from sixes_tui.table.api.views import Stage
+from sixes_tui.table.play.hands import Hands
+from sixes_tui.table.state.game_state import LONGEST_HOLD, SLOWEST_PACE, GameState
+from sixes_tui.table.state.moves import Move
+from sixes_tui.table.state.round import Hand, Round
+
+
+class Turns:
+    def __init__(
+        self,
+        session: Session[GameState],
+        hands: Hands,
+        seat: int,
+        auto: str | None,
+        rng: random.Random,
+        events: list[Event],
+    ) -> None:
+        self.pace = 0.0
+        self.legal: Hand = ()
+        """Not empty while the table waits for the person."""
+        self.wake_at = math.inf
+        self._session, self._hands, self._seat, self._events = session, hands, seat, events
+        self._options = session.chain.ledger.game_state.setup.options
+        self._auto = make_bot(auto, rng) if auto else None
+        self._bot, self._clock_bot = make_bot(self._options.bots, rng), make_bot("normal", rng)
+        self._ready_at = -math.inf
+        self._offered = b""
+
+    def hold(self, now: float) -> None:
+        """A round has ended: give the person time to read the result."""
+        if self.pace:
+            alone = len(self._session.chain.ledger.active) == 1 and self._auto is None
+            self._ready_at = math.inf if alone else now + LONGEST_HOLD
+
+    def ready(self, now: float) -> None:
+        self._ready_at = min(self._ready_at, now)
+
+    def step(self, now: float) -> None:
+        """Make at most one move, so that it is sent before the next is worked out."""
+        self.legal, self.wake_at = (), math.inf
+        game_state = self._session.chain.ledger.game_state
+        if not self._session.my_turn or game_state.round is None or game_state.condemned:
+            return
+        if game_state.round.stage is not Stage.PLAYING:
+            self._act(self._hands.routine(game_state.round, game_state.seat), now)
+        elif now < self._ready_at:
+            self.wake_at = self._ready_at
+        else:
+            self._take_turn(game_state.round, game_state.seat, now)
+
+    def play(self, card: Card, now: float) -> None:
+        state = self._session.chain.ledger.game_state.round
+        if state and card in self.legal:
+            self._act(self._hands.turn(state, self._seat, card), now)
+        elif state and self.legal:
+            held = card in self._hands.held(state, self._seat)
+            objection = Objection.DOES_NOT_FIT if held else Objection.NOT_IN_HAND
+            self._events += [NotPlayed(card, objection), YourTurn(self.legal)]
+        else:
+            self._events.append(NotPlayed(card, Objection.NOT_YOUR_TURN))
+
+    def advise(self) -> None:
+        state = self._session.chain.ledger.game_state.round
+        if state and self.legal and self._options.hints:
+            self._events.append(Hinted(hint(self._view(state, self._seat))))
+
+    def _take_turn(self, state: Round, seat: int, now: float) -> None:
+        view = self._view(state, seat)
+        began = max(self._session.timeouts.since, self._ready_at)
+        bot = self._auto if seat == self._seat else self._bot
+        if view.legal and bot is None:
+            self._await_person(state, view, began, now)
+            return
+        unseen = not view.legal and state.game.turn is None
+        self.wake_at = began if unseen else began + min(self.pace, SLOWEST_PACE)
+        if now >= self.wake_at:
+            self._act(self._hands.turn(state, seat, bot.choose(view) if bot and view.legal else None), now)
+
+    def _await_person(self, state: Round, view: SeatView, began: float, now: float) -> None:
+        ledger = self._session.chain.ledger
+        if self._options.turn_clock and len(ledger.active) > 1:
+            self.wake_at = began + self._options.turn_clock
+        if now >= self.wake_at:
+            card = self._clock_bot.choose(view)
+            self._events.append(ClockRanOut(card))
+            self._act(self._hands.turn(state, self._seat, card), now)
+            return
+        self.legal = view.legal
+        if self._offered != ledger.head:
+            self._offered = ledger.head
+            self._events.append(YourTurn(view.legal))
+
+    def _view(self, state: Round, seat: int) -> SeatView:
+        return SeatView(state.game, seat, self._hands.held(state, seat), state.history)
+
+    def _act(self, move: Move, now: float) -> None:
+        self._session.act(encode(move), now)
+        self.legal, self.wake_at = (), now

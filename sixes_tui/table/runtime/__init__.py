@@ -1,0 +1,1 @@
+"""Runs a peer: its stages, its thread, and all of its I/O."""

@@ -1,0 +1,73 @@
+"""Tables on the LAN: what a host announces, and how others read it."""
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING
+
+from net.log.wire import Schema, encode
+from sixes_tui.rules import Rules
+from sixes_tui.table.api.client import NearbyTable
+from sixes_tui.table.api.text import MAX_NAME, clean
+from sixes_tui.table.api.views import Holder, LobbyView, TableView, View
+
+if TYPE_CHECKING:
+    from net.transport.discovery import Announcement, Announcer
+
+_RULES: Schema[Rules] = Schema(Rules)
+
+
+class TableAnnouncer:
+    """Keeps the announcement in step with the host's view."""
+
+    def __init__(self, bind: str | None, port: int, *, password: bool) -> None:
+        self._bind, self._port, self._password = bind, port, password
+        self._announcer: Announcer | None = None
+        self._info: Mapping[str, str] = {}
+
+    def show(self, view: View) -> None:
+        if isinstance(view, LobbyView):
+            host, seated, rules = view.names[0], len(view.names), view.rules
+        elif isinstance(view, TableView):
+            people = sum(seat.holder is Holder.PERSON for seat in view.seats)
+            host, seated, rules = view.seats[view.you or 0].name, people, view.game.rules
+        else:
+            return
+        info = {
+            "host": host,
+            "seated": str(seated),
+            "rules": encode(rules).hex(),
+            "password": str(int(self._password)),
+            "playing": str(int(isinstance(view, TableView))),
+        }
+        if self._announcer is None:
+            from net.transport.discovery import Announcer
+
+            self._announcer = Announcer(self._bind, self._port, info)
+        elif info != self._info:
+            self._announcer.update(info)
+        self._info = info
+
+    def close(self) -> None:
+        if self._announcer:
+            self._announcer.close()
+
+
+def browse(
+    bind: str | None, listener: Callable[[tuple[NearbyTable, ...] | None], None]
+) -> Callable[[], None]:
+    from net.transport.discovery import Browser
+
+    def report(found: "tuple[Announcement, ...] | None") -> None:
+        listener(None if found is None else tuple(table for table in map(_read, found) if table))
+
+    return Browser(bind, report).close
+
+
+def _read(found: "Announcement") -> NearbyTable | None:
+    info = found.info
+    try:
+        rules = _RULES.decode(bytes.fromhex(info["rules"]))
+        seated = min(max(int(info["seated"]), 0), rules.players)
+        flags = info["password"] == "1", info["playing"] == "1"
+        return NearbyTable(clean(info["host"], MAX_NAME), ",".join(found.addresses), seated, rules, *flags)
+    except (KeyError, ValueError):
+        return None

@@ -1,0 +1,200 @@
+"""Opens tables, new or saved, and past games: the `Launcher` that interfaces are given."""
+
+import errno
+import os
+import secrets
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from net.crypto.identity import Identity
+from net.log.journal import in_use
+from net.transport.address import is_loopback, parse_address, split_address
+from net.transport.errors import BadAddress, CannotBind, PortInUse
+from sixes_tui.rules import Rules
+from sixes_tui.table.api.client import DEFAULT_PORT, Client, NearbyTable, PastGame, Player, Replay, SavedGame
+from sixes_tui.table.api.failures import Failure, Trouble
+from sixes_tui.table.api.text import MAX_NAME, clean
+from sixes_tui.table.api.views import Options
+from sixes_tui.table.lobby.joining import UnderWay
+from sixes_tui.table.play.saved import Ticket
+from sixes_tui.table.runtime import announcements
+from sixes_tui.table.runtime.peer import Peer
+from sixes_tui.table.runtime.peer_io import PeerIO
+from sixes_tui.table.runtime.runner import Runner
+from sixes_tui.table.storage.crypto_check import check_library
+from sixes_tui.table.storage.replay import load_replay
+from sixes_tui.table.storage.store import Store, Unfinished, writing
+
+if TYPE_CHECKING:
+    from net.transport.mesh import Mesh
+
+MAX_TYPED_ADDRESSES = 8
+OLD_TABLE_WAIT = 1.2
+"""Seconds to try an unfinished game's other peers when its host does not answer."""
+
+
+class TableLauncher:
+    def __init__(self, store: Path) -> None:
+        self._store = Store(store)
+
+    def play(self, player: Player, rules: Rules, options: Options) -> Client:
+        self._prepare(player)
+        peer = Peer(_ticket(player), (), auto=player.auto, pace=player.pace)
+        peer.host(rules, replace(options, turn_clock=0), start_at=1)
+        peer.step(time.monotonic())
+        return Runner(PeerIO(peer, None, self._store, player.record))
+
+    def host(
+        self,
+        player: Player,
+        rules: Rules,
+        options: Options,
+        port: int = DEFAULT_PORT,
+        start_at: int | None = None,
+    ) -> Client:
+        self._prepare(player)
+        peer, mesh = _listen(player, _ticket(player), port)
+        peer.host(rules, options, start_at)
+        return Runner(PeerIO(peer, mesh, self._store, player.record), announcer=_announcer(player, peer))
+
+    def join(self, player: Player, address: str, *, watch: bool = False) -> Client:
+        player, typed = _reach(player, address)
+        if not watch:
+            self._prepare(player)
+        peer, mesh = _listen(player, replace(_ticket(player), joined=typed), 0)
+        peer.join(time.monotonic(), watch=watch)
+        peer_io = PeerIO(peer, mesh, self._store, player.record)
+        return Runner(
+            peer_io, fall_back=lambda failure: None if watch else self._old_seat(player, typed, failure)
+        )
+
+    def resume(self, player: Player, game: str | None = None) -> Client:
+        paths = [path for path in self._store.journals() if path.stem.startswith(game or "")]
+        if not paths:
+            raise Failure(Trouble.NOTHING_TO_RESUME, game or "")
+        self._prepare(player)
+        peer_io = self._reopen(player, next((path for path in paths if not in_use(path)), paths[0]))
+        hosted = peer_io.mesh is not None and not peer_io.peer.ticket.joined
+        return Runner(peer_io, announcer=_announcer(player, peer_io.peer) if hosted else None)
+
+    def unfinished(self) -> list[SavedGame]:
+        return [game.shown for game in self._store.unfinished()]
+
+    def history(self) -> list[PastGame]:
+        return self._store.history()
+
+    def replay(self, record: Path) -> Replay:
+        return load_replay(record)
+
+    def browse(
+        self, bind: str | None, listener: Callable[[tuple[NearbyTable, ...] | None], None]
+    ) -> Callable[[], None]:
+        return announcements.browse(bind, listener)
+
+    def _prepare(self, player: Player) -> None:
+        check_library()
+        self._store.prepare()
+        if player.record:
+            _check_writable(player.record)
+
+    def _old_seat(self, player: Player, typed: tuple[str, ...], failure: Failure) -> PeerIO | None:
+        """Joining failed. If that is because we already have a seat there, go back to it."""
+        games = self._store.unfinished()
+        if isinstance(failure, UnderWay):
+            games = [game for game in games if game.game == failure.game]
+        elif failure.trouble is Trouble.NO_ANSWER:
+            games = [game for game in games if set(game.ticket.joined) & set(typed)]
+        else:
+            return None
+        mine = next((game for game in games if self._belongs_to(game, player)), None)
+        if mine is None:
+            return None
+        peer_io = self._reopen(player, mine.path, typed)
+        if failure.trouble is Trouble.NO_ANSWER:
+            peer_io.answer_by = time.monotonic() + OLD_TABLE_WAIT
+        return peer_io
+
+    def _belongs_to(self, game: Unfinished, player: Player) -> bool:
+        """Where several players of a game share a home, only the name tells their seats apart."""
+        prefix = game.path.stem.partition("-")[0]
+        alone = sum(path.stem.startswith(prefix) for path in self._store.journals()) == 1
+        return clean(player.name, MAX_NAME) in (game.ticket.name, game.shown.names[game.shown.you]) or alone
+
+    def _reopen(self, player: Player, path: Path, typed: tuple[str, ...] = ()) -> PeerIO:
+        journal, ticket, saved = self._store.reopen(path)
+        ticket = replace(ticket, joined=typed or ticket.joined)
+        player = replace(player, bind=player.bind or (None if typed else ticket.loopback))
+        mesh = None
+        try:
+            if ticket.port == 0:
+                peer = Peer(ticket, (), auto=player.auto, pace=player.pace)
+            else:
+                peer, mesh = _listen_again(player, ticket)
+        except Failure:
+            journal.close()
+            raise
+        peer.resume(saved, time.monotonic())
+        return PeerIO(peer, mesh, self._store, player.record, journal)
+
+
+def _ticket(player: Player) -> Ticket:
+    secret, nonce = secrets.token_bytes(32), secrets.token_bytes(32)
+    return Ticket(secret, nonce, clean(player.name, MAX_NAME), password=player.password or None)
+
+
+def _announcer(player: Player, peer: Peer) -> announcements.TableAnnouncer:
+    ticket = peer.ticket
+    return announcements.TableAnnouncer(
+        player.bind or ticket.loopback, ticket.port, password=ticket.password is not None
+    )
+
+
+def _reach(player: Player, address: str) -> tuple[Player, tuple[str, ...]]:
+    """Read what was typed. Joining a loopback address keeps everything on this machine."""
+    try:
+        parts = address.strip(" ,").split(",")[:MAX_TYPED_ADDRESSES]
+        typed = tuple(parse_address(part, DEFAULT_PORT) for part in parts)
+    except BadAddress:
+        raise Failure(Trouble.BAD_ADDRESS, address) from None
+    if player.bind is None and all(map(is_loopback, typed)):
+        return replace(player, bind="::1" if split_address(typed[0])[0] == "::1" else "127.0.0.1"), typed
+    if player.bind and is_loopback(player.bind) and not any(map(is_loopback, typed)):
+        raise Failure(Trouble.NOT_LOCAL, typed[0])
+    return player, typed
+
+
+def _listen(player: Player, ticket: Ticket, port: int) -> tuple[Peer, "Mesh"]:
+    from net.transport.mesh import Mesh  # A solo game never loads ZeroMQ.
+
+    try:
+        mesh = Mesh(Identity(ticket.secret), bind=player.bind, port=port, password=ticket.password)
+    except PortInUse as error:
+        raise Failure(Trouble.PORT_IN_USE, str(error)) from error
+    except CannotBind as error:
+        raise Failure(Trouble.CANNOT_BIND, str(error)) from error
+    loopback = player.bind if player.bind and is_loopback(player.bind) else None
+    ticket = replace(ticket, port=mesh.port, loopback=loopback)
+    return Peer(ticket, mesh.addresses(), auto=player.auto, pace=player.pace), mesh
+
+
+def _listen_again(player: Player, ticket: Ticket) -> tuple[Peer, "Mesh"]:
+    """The others still dial the old port. If it is taken any will do, for we dial them too."""
+    try:
+        return _listen(player, ticket, ticket.port)
+    except Failure:
+        return _listen(player, ticket, 0)
+
+
+def _check_writable(record: Path) -> None:
+    """Leaves a file that is there untouched, until there is a game to write over it."""
+    with writing(record):
+        if record.is_dir():
+            raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
+        if not record.exists():
+            record.touch(0o600)
+            record.unlink()
+        elif not os.access(record, os.W_OK):
+            raise OSError(errno.EACCES, os.strerror(errno.EACCES))

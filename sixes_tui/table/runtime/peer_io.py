@@ -1,0 +1,134 @@
+"""A peer joined to the world: its links, its journal and its record."""
+
+import contextlib
+import logging
+import math
+import threading
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from net.log.journal import Journal
+from net.transport.errors import DialTrouble, NotLocal
+from net.transport.events import DialFailed, Down, LinkEvent, Received, Up
+from sixes_tui.table.api.events import Event, GameEnded
+from sixes_tui.table.api.failures import Failure, Trouble
+from sixes_tui.table.lobby.joining import Joining
+from sixes_tui.table.runtime.peer import Peer
+from sixes_tui.table.storage.store import Store, write_record, writing
+
+if TYPE_CHECKING:
+    from net.transport.mesh import Mesh
+
+log = logging.getLogger(__name__)
+
+LONGEST_WAIT = 5.0
+
+
+class PeerIO:
+    """One thread owns it. Only `wake` may be called from another. A solo game has no mesh."""
+
+    def __init__(
+        self,
+        peer: Peer,
+        mesh: "Mesh | None",
+        store: Store,
+        record: Path | None,
+        journal: Journal | None = None,
+    ) -> None:
+        self.peer, self.mesh = peer, mesh
+        self.answer_by = math.inf
+        """Give up unless a seated peer has answered by then."""
+        self._store, self._record, self._journal = store, record, journal
+        self._bell = threading.Event()
+        self._dials: frozenset[str] = frozenset()
+        self._seated: frozenset[bytes] = frozenset()
+        self._broken = False
+
+    def wake(self) -> None:
+        if self.mesh:
+            self.mesh.wake()
+        self._bell.set()
+
+    def wait(self) -> None:
+        """Sleep until there is something to do, and give the peer whatever the links have brought."""
+        seconds = min(max(min(self.peer.wake_at, self.answer_by) - time.monotonic(), 0), LONGEST_WAIT)
+        if self.mesh is None:
+            self._bell.wait(seconds)
+            self._bell.clear()
+            return
+        self._steer(self.mesh)
+        for event in self.mesh.poll(seconds):
+            self._hear(event, time.monotonic())
+        if not self.peer.seated.isdisjoint(self.peer.links):
+            self.answer_by = math.inf
+        elif time.monotonic() >= self.answer_by:
+            raise Failure(Trouble.NO_ANSWER, self.peer.ticket.joined[0])
+
+    def flush(self) -> list[Event]:
+        """Journal, and only then send. After a failed write, nothing is ever sent again."""
+        output, live = self.peer.drain(), self.peer.live
+        if self._broken:
+            return []
+        self._broken = True
+        if output.begins and live:
+            self._journal = self._store.begin(live, output.frames)
+        elif output.frames and self._journal:
+            with writing(self._journal.path):
+                self._journal.append(output.frames, sync=output.sync)
+        self._broken = False
+        if self.mesh:
+            for key, data in output.sends:
+                self.mesh.send(key, data)
+        if any(isinstance(event, GameEnded) for event in output.events):
+            self._keep_record()
+        return output.events
+
+    def close(self, *, leaving: bool) -> None:
+        try:
+            if leaving:
+                self.peer.leave()
+                self.flush()
+            if self.peer.live and not self.peer.live.ended and not self._broken:
+                self._keep_record()
+        finally:
+            if self._journal:
+                self._journal.close()
+            if self.mesh:
+                self.mesh.close()
+
+    def _keep_record(self) -> None:
+        live = self.peer.live
+        assert live is not None
+        if self._journal and live.chain.ledger.due is None:
+            self._store.finish(live, self._journal)
+            self._journal = None
+        if self._record:
+            write_record(self._record, live.chain)
+
+    def _steer(self, mesh: "Mesh") -> None:
+        dials, seated = self.peer.dials, self.peer.seated
+        for address in self._dials - dials:
+            mesh.hang_up(address)
+        for address in dials - self._dials:
+            with contextlib.suppress(NotLocal):
+                mesh.dial(address)
+        if seated != self._seated:
+            mesh.favour(seated)
+        self._dials, self._seated = dials, seated
+
+    def _hear(self, event: LinkEvent, now: float) -> None:
+        match event:
+            case Up():
+                log.info("link up: %s", event.key[:4].hex())
+                self.peer.link_up(event.key, event.address, now)
+            case Down():
+                log.info("link down: %s", event.key[:4].hex())
+                self.peer.link_down(event.key)
+            case Received():
+                self.peer.receive(event.key, event.data, now)
+            case DialFailed() if event.reason is not DialTrouble.NO_ANSWER:
+                log.info("a dial was refused: %s", event.reason)
+                if isinstance(self.peer.stage, Joining) and self.peer.stage.host is None:
+                    other_version = event.reason is DialTrouble.OTHER_VERSION
+                    raise Failure(Trouble[event.reason.name], event.detail if other_version else "")

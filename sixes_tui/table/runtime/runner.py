@@ -1,0 +1,101 @@
+"""Runs a station on a thread of its own, so that no proof ever holds up a screen."""
+
+import logging
+import queue
+import threading
+import time
+from collections.abc import Callable
+
+from sixes_tui.table.api.client import Update
+from sixes_tui.table.api.events import Caught, Event
+from sixes_tui.table.api.failures import Failure, Trouble
+from sixes_tui.table.api.intents import Intent
+from sixes_tui.table.api.views import View
+from sixes_tui.table.runtime.announcements import TableAnnouncer
+from sixes_tui.table.runtime.peer_io import PeerIO
+
+log = logging.getLogger(__name__)
+
+CLOSE_WAIT = 5.0
+"""Seconds. Closing takes well under one, unless the disk is slow to take the record."""
+
+
+class Runner:
+    def __init__(
+        self,
+        peer_io: PeerIO,
+        *,
+        announcer: TableAnnouncer | None = None,
+        fall_back: Callable[[Failure], PeerIO | None] = lambda failure: None,
+    ) -> None:
+        """`fall_back` may offer a second station, once, when the first one fails."""
+        self._peer_io, self._announcer, self._fall_back = peer_io, announcer, fall_back
+        self._intents: queue.SimpleQueue[Intent] = queue.SimpleQueue()
+        self._thread: threading.Thread | None = None
+        self._closing = self._leaving = False
+        self._view: View | None = None
+
+    def start(self, listener: Callable[[Update], None]) -> None:
+        self._thread = threading.Thread(target=self._run, args=(listener,), name="table", daemon=True)
+        self._thread.start()
+
+    def send(self, intent: Intent) -> None:
+        self._intents.put(intent)
+        self._peer_io.wake()
+
+    def close(self, *, leaving: bool = True) -> None:
+        if self._closing:
+            return
+        self._leaving, self._closing = leaving, True
+        if self._thread is None:
+            self._peer_io.close(leaving=False)
+            return
+        self._peer_io.wake()
+        if self._thread is not threading.current_thread():
+            self._thread.join(CLOSE_WAIT)
+
+    def _run(self, listener: Callable[[Update], None]) -> None:
+        try:
+            try:
+                self._serve(listener)
+            except Failure as failure:
+                second = None if self._peer_io.peer.live else self._fall_back(failure)
+                if second is None:
+                    raise
+                self._peer_io = second
+                self._serve(listener)
+        except Failure as failure:
+            log.warning("the table failed: %s", failure.trouble)
+            listener(Update(failure))
+        except Exception as error:
+            log.exception("the table stopped on an error of its own")
+            listener(Update(Failure(Trouble.INTERNAL, type(error).__name__)))
+        finally:
+            if self._announcer:
+                self._announcer.close()
+
+    def _serve(self, listener: Callable[[Update], None]) -> None:
+        peer_io, peer = self._peer_io, self._peer_io.peer
+        try:
+            self._publish(listener, peer_io.flush())
+            while not self._closing:
+                peer.step(time.monotonic())
+                self._publish(listener, peer_io.flush())
+                if self._intents.empty():
+                    peer_io.wait()
+                else:
+                    peer.intend(self._intents.get(), time.monotonic())
+        finally:
+            peer_io.close(leaving=self._leaving)
+
+    def _publish(self, listener: Callable[[Update], None], events: list[Event]) -> None:
+        view = self._peer_io.peer.view(time.monotonic())
+        if not events and view == self._view:
+            return
+        self._view = view
+        for event in events:
+            # Kinds only: events hold cards, names and chat, and a log must be safe to share.
+            log.info("%s", event if isinstance(event, Caught) else type(event).__name__)
+        listener(Update(view, tuple(events)))
+        if self._announcer:
+            self._announcer.show(view)

@@ -1,0 +1,187 @@
+"""A whole game of Sixes as the session sees it: rounds, drops and carrying on. Public and immutable."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from net.crypto.errors import Refused
+from net.deck.deal import Deal, Terms
+from net.log.wire import Malformed
+from net.session.contents import Found
+from net.session.game import Phase
+from sixes_tui.rules import Game
+from sixes_tui.table.api.events import Back, CarriedOn, Caught, Event, Left, Redealt, RoundEnded
+from sixes_tui.table.api.views import Checks, RoundResult, Stage
+from sixes_tui.table.state.moves import MOVE, Move, Passes, Plays, Shuffles
+from sixes_tui.table.state.round import Round
+from sixes_tui.table.state.setup import Setup
+
+LONGEST_HOLD = 12.0
+"""Seconds that a person among others may keep their seats from moving while they read a round's result."""
+SLOWEST_PACE = 10.0
+
+
+@dataclass(frozen=True)
+class GameState:
+    setup: Setup
+    box_keys: tuple[bytes, ...]
+    active: tuple[int, ...]
+    before: Game
+    """How things stood before the round under way was dealt, or after the last one."""
+    round: Round | None = None
+    results: tuple[RoundResult, ...] = ()
+    liars: frozenset[int] = frozenset()
+    checks: Checks = field(default_factory=Checks)
+    news: tuple[Event, ...] = ()
+    """What the last step brought."""
+
+    @classmethod
+    def begin(cls, found: Found) -> "GameState":
+        setup = Setup.read(found)
+        box_keys = tuple(member.box_key for member in found.members)
+        return cls(setup, box_keys, tuple(range(len(box_keys))), Game.new(setup.rules))
+
+    @property
+    def game(self) -> Game:
+        return self.round.game if self.round else self.before
+
+    @property
+    def phase(self) -> Phase:
+        if self.round:
+            return Phase.ROUND
+        return Phase.OVER if self.before.over else Phase.BETWEEN
+
+    @property
+    def seat(self) -> int:
+        assert self.round is not None and self.round.seat is not None
+        return self.round.seat
+
+    @property
+    def writer(self) -> int:
+        assert self.round is not None
+        return self.round.runner(self.seat) if self.round.liar is None else self.round.liar
+
+    @property
+    def condemned(self) -> bool:
+        return self.round is not None and self.round.liar is not None
+
+    @property
+    def patience(self) -> float:
+        if self.round is None or self.round.stage is not Stage.PLAYING:
+            return 0.0
+        if self.setup.owner_of(self.seat) != self.writer:
+            return LONGEST_HOLD + SLOWEST_PACE
+        return LONGEST_HOLD + max(SLOWEST_PACE, self.setup.options.turn_clock or math.inf)
+
+    @property
+    def decided(self) -> int:
+        return len(self.results) + bool(self.round and self.round.game.round_over)
+
+    def open(self, table: bytes, active: tuple[int, ...]) -> "GameState":
+        before = self.before.next_round() if self.before.round_over else self.before
+        back = tuple(Back(self.setup.seat_of(peer)) for peer in active if peer not in self.active)
+        return replace(self, active=active, before=before, news=back)._deal(table, attempt=0)
+
+    def act(self, move: bytes, *, own: bool) -> "GameState":
+        assert self.round is not None
+        try:
+            read = MOVE.decode(move)
+        except Malformed as error:
+            raise Refused(f"the move is malformed: {error}") from error
+        after = self.round.after(read, own=own)
+        game_state = replace(self, checks=_counted(self.checks, read, self.game), news=())
+        if after.liar is not None:
+            caught = Caught(self.setup.seat_of(after.liar), "made a false complaint")
+            game_state = replace(game_state, liars=self.liars | {after.liar}, news=(caught,))
+        return game_state._with(after)
+
+    def escrowed(self, gone: int) -> tuple[int, ...]:
+        """The seats whose keys a drop rebuilds: none until someone has unlocked, for then we deal again."""
+        return self.round.seats_of(gone) if self.round and self.round.deal.unlocking else ()
+
+    def check_shares(self, gone: int, holder: int, shares: tuple[bytes, ...]) -> None:
+        seats = self.escrowed(gone)
+        if len(shares) != len(seats):
+            raise Refused(f"gives {len(shares)} shares where {len(seats)} are due")
+        for seat, share in zip(seats, shares, strict=True):
+            assert self.round is not None
+            self.round.deal.check_share(seat, holder, share)
+
+    def drop(self, gone: int, shares: Mapping[int, tuple[bytes, ...]]) -> "GameState":
+        after = self._among(tuple(peer for peer in self.active if peer != gone))
+        if self.round is None:
+            return after
+        deal = self.round.deal
+        if not deal.unlocking:
+            after = replace(after, news=(*after.news, Redealt()))
+            return after._deal(deal.terms.table, deal.terms.attempt + 1)
+        keys = {
+            seat: deal.rebuild_key(seat, {holder: given[place] for holder, given in shares.items()})
+            for place, seat in enumerate(self.escrowed(gone))
+        }
+        return after._with(self.round.without(gone, keys))
+
+    def carry(self, stay: tuple[int, ...]) -> "GameState":
+        after = self._among(stay)
+        nothing = (0,) * self.setup.rules.players
+        if self.round is None or self.round.game.round_over:
+            # A round that has been won stands, whoever then keeps their seed to themselves.
+            after = replace(after, news=(*after.news, CarriedOn(nothing)))
+            return after._settle(self.round) if self.round else after
+        absent = set(self.round.deal.terms.runners) - set(stay)
+        game = self.round.game.void({self.setup.seat_of(peer) for peer in absent})
+        forfeits = tuple(had - has for had, has in zip(self.before.chips, game.chips, strict=True))
+        return replace(after, before=game, round=None, news=(*after.news, CarriedOn(forfeits)))
+
+    def _among(self, active: tuple[int, ...]) -> "GameState":
+        left = tuple(Left(self.setup.seat_of(peer)) for peer in self.active if peer not in active)
+        return replace(self, active=active, news=left)
+
+    def _deal(self, table: bytes, attempt: int) -> "GameState":
+        game, rules = self.before.deal(), self.setup.rules
+        order, owners = rules.seats_from(game.dealer), rules.owners(game.dealer)
+        terms = Terms(
+            table, game.round, attempt, order, owners, self.setup.runners(self.active), self.box_keys
+        )
+        return replace(self, round=Round(game, Deal.begin(terms)))
+
+    def _with(self, state: Round) -> "GameState":
+        after = replace(self, round=state, news=(*self.news, *state.news))
+        return after._settle(state) if state.seat is None else after
+
+    def _settle(self, state: Round) -> "GameState":
+        game = state.game
+        dealt = tuple(state.hands.get(seat) for seat in range(game.rules.players))
+        audited = (
+            len(state.seeds) == len(dealt)
+            and tuple(map(state.cards, state.deal.redeal(state.seeds))) == dealt
+        )
+        result = RoundResult(
+            round=game.round,
+            winner=game.winner,
+            pot=game.won,
+            chips=game.chips,
+            change=tuple(has - had for had, has in zip(self.before.chips, game.chips, strict=True)),
+            dealt=dealt,
+            left=tuple(None if hand is None else state.left_of(hand) for hand in dealt),
+            audited=audited,
+        )
+        return replace(
+            self,
+            before=game,
+            round=None,
+            results=(*self.results, result),
+            checks=replace(self.checks, audits=self.checks.audits + audited),
+            news=(*self.news, RoundEnded(result)),
+        )
+
+
+def _counted(checks: Checks, move: Move, game: Game) -> Checks:
+    match move:
+        case Shuffles():
+            return replace(checks, shuffles=checks.shuffles + 1)
+        case Plays():
+            return replace(checks, plays=checks.plays + 1)
+        case Passes() if game.turn is not None:
+            return replace(checks, passes=checks.passes + 1)
+    return checks

@@ -1,0 +1,150 @@
+"""One deal of the cards and the play that follows it, as every peer and the verifier see them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from net.crypto.errors import Refused
+from net.deck.deal import Deal, Step
+from sixes_tui.rules import Card, Game, stand_in
+from sixes_tui.table.api.events import Dealt, Event, Passed, Played
+from sixes_tui.table.api.views import Stage
+from sixes_tui.table.state.moves import (
+    Answers,
+    Commits,
+    Complains,
+    Cuts,
+    Move,
+    Passes,
+    Plays,
+    Reveals,
+    Shuffles,
+    Unlocks,
+)
+
+Hand = tuple[Card, ...]
+
+
+@dataclass(frozen=True)
+class Round:
+    game: Game
+    deal: Deal
+    accused: int | None = None
+    """The seat that must answer a complaint."""
+    liar: int | None = None
+    """The peer whose complaint has been proved false."""
+    asked: int = 0
+    """How many seats, from the dealer's left, have shown that they lack the lead card."""
+    history: tuple[tuple[int, Card | None], ...] = ()
+    gone: int | None = None
+    """The peer that was dropped after the first unlock. Stand-ins play its seats."""
+    keys: Mapping[int, bytes] = field(default_factory=dict)
+    """By seat: those rebuilt from shares or revealed."""
+    hands: Mapping[int, Hand] = field(default_factory=dict)
+    """By seat: what those keys show was dealt."""
+    seeds: Mapping[int, bytes] = field(default_factory=dict)
+    news: tuple[Event, ...] = ()
+    """What the last step brought."""
+
+    @property
+    def stage(self) -> Stage:
+        if self.deal.step is not Step.DONE:
+            return Stage.DEALING
+        return Stage.REVEALING if self.game.round_over else Stage.PLAYING
+
+    @property
+    def seat(self) -> int | None:
+        """Who moves next. None once every key is known, which ends the round."""
+        game, rules = self.game, self.game.rules
+        match self.stage:
+            case Stage.DEALING:
+                return self.deal.seat if self.accused is None else self.accused
+            case Stage.PLAYING if game.turn is None:
+                return rules.seats_from(game.dealer)[(1 + self.asked) % rules.players]
+            case Stage.PLAYING:
+                return game.turn
+        order = rules.seats_from(rules.next_seat(self.history[-1][0]))
+        return next((seat for seat in order if seat not in self.keys), None)
+
+    @property
+    def playable(self) -> tuple[int, ...]:
+        return tuple(map(self.game.rules.deck.index, self.game.playable))
+
+    def runner(self, seat: int) -> int:
+        return self.deal.terms.runners[seat]
+
+    def seats_of(self, peer: int) -> tuple[int, ...]:
+        return tuple(seat for seat, runner in enumerate(self.deal.terms.runners) if runner == peer)
+
+    def cards(self, numbers: tuple[int, ...]) -> Hand:
+        return tuple(self.game.rules.deck[number] for number in numbers)
+
+    def left_of(self, dealt: Hand) -> Hand:
+        return tuple(card for card in dealt if card not in self.game.played)
+
+    def after(self, move: Move, *, own: bool) -> "Round":
+        if self.liar is not None:
+            raise Refused("made a false complaint")
+        return replace(self, news=())._move(move, own)._run_on(self.stage)
+
+    def without(self, gone: int, keys: Mapping[int, bytes]) -> "Round":
+        """Go on with the rebuilt keys of a dropped peer's seats."""
+        return replace(self, gone=gone, keys={**self.keys, **keys}, news=())._run_on(self.stage)
+
+    def _move(self, move: Move, own: bool) -> "Round":
+        deal, seat = self.deal, self.seat
+        assert seat is not None
+        step = deal.step if self.accused is None else None
+        match move:
+            case Commits() if step is Step.COMMIT:
+                return replace(self, deal=deal.with_commit(move.commit, own=own))
+            case Shuffles() if step is Step.SHUFFLE:
+                return replace(self, deal=deal.with_shuffle(move.shuffle, own=own))
+            case Complains() if step is Step.SHUFFLE:
+                if move.seat not in deal.terms.order or self.runner(seat) not in deal.terms.holders(
+                    move.seat
+                ):
+                    raise Refused("complains of a share that it does not hold")
+                return replace(self, accused=move.seat)
+            case Answers() if self.accused is not None:
+                deal.check_commit_opening(seat, move.seed)
+                return replace(self, liar=self.runner(deal.seat))
+            case Cuts() if step is Step.CUT:
+                return replace(self, deal=deal.with_cut(move.cut))
+            case Unlocks() if step is Step.UNLOCK:
+                return replace(self, deal=deal.with_unlock(move.unlock, own=own))
+            case Plays() if self.stage is Stage.PLAYING:
+                if move.card not in self.playable:
+                    raise Refused("the card does not fit the table")
+                deal.check_show(seat, move.card, move.show, own=own)
+                return self._turn(seat, self.game.rules.deck[move.card])
+            case Passes() if self.stage is Stage.PLAYING:
+                deal.check_denial(seat, self.playable, move.denial, own=own)
+                return self._turn(seat, None)
+            case Reveals() if self.stage is Stage.REVEALING:
+                key = deal.check_seed(seat, move.seed, own=own)
+                return replace(self, keys={**self.keys, seat: key}, seeds={**self.seeds, seat: move.seed})
+        raise Refused(f"no {move.TAG} move belongs here")
+
+    def _turn(self, seat: int, card: Card | None) -> "Round":
+        if card is None and self.game.turn is None:
+            return replace(self, asked=self.asked + 1)
+        game = self.game.pass_turn(seat) if card is None else self.game.play(seat, card)
+        event = Passed(seat, game.paid[seat] - self.game.paid[seat]) if card is None else Played(seat, card)
+        return replace(self, game=game, history=(*self.history, (seat, card)), news=(*self.news, event))
+
+    def _run_on(self, stage_before: Stage) -> "Round":
+        """Do all that needs no entry: a dropped peer's unlocks and turns, and reading the opened hands."""
+        state = self
+        while state.stage is Stage.DEALING and state.deal.seat in state.keys:
+            state = replace(state, deal=state.deal.with_unlock_by_key(state.keys[state.deal.seat]))
+        if state.stage is Stage.DEALING:
+            return state
+        if stage_before is Stage.DEALING:
+            state = replace(state, news=(Dealt(state.game.round, state.game.dealer, ()),))
+        for opened in state.keys.keys() - state.hands.keys():
+            hand = state.cards(state.deal.hand_of(opened, state.keys[opened]))
+            state = replace(state, hands={**state.hands, opened: hand})
+        while state.stage is Stage.PLAYING and (seat := state.seat) is not None and seat in state.hands:
+            legal = state.game.legal(state.hands[seat])
+            state = state._turn(seat, stand_in(legal) if legal else None)
+        return state

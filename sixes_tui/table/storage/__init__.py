@@ -1,0 +1,1 @@
+"""Games on disk: the games folder, and verifying and replaying records."""

@@ -1,0 +1,62 @@
+"""Turns a record into frames to step through, with the hands face up."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from sixes_tui.rules import Game
+from sixes_tui.table.api.client import Frame, Replay
+from sixes_tui.table.api.events import CarriedOn, Dealt, Event, Passed, Played, RoundEnded
+from sixes_tui.table.api.failures import Failure, Trouble
+from sixes_tui.table.state.game_state import GameState
+from sixes_tui.table.state.round import Hand
+from sixes_tui.table.storage.verify import verify
+
+
+def load_replay(path: Path) -> Replay:
+    steps: list[tuple[Event, Game]] = []
+    latest: list[GameState] = []
+
+    def note(game_state: GameState) -> None:
+        if not latest or game_state is not latest[0]:
+            steps.extend((event, game_state.before) for event in game_state.news)
+            latest[:] = [game_state]
+
+    verdict = verify(path, note)
+    if verdict.fault:
+        raise Failure(Trouble.BAD_FILE, f"{path}: entry {verdict.fault.entry}: {verdict.fault.reason}")
+    frames = tuple(_frames(steps))
+    if not frames:
+        raise Failure(Trouble.BAD_FILE, f"{path}: the record ends before the first deal")
+    return Replay(verdict.names, verdict.code, frames, latest[0].results, verdict.finished, verdict.head)
+
+
+def _frames(steps: list[tuple[Event, Game]]) -> Iterator[Frame]:
+    """Each event comes with the game as it stood between rounds; the moves are played again from there."""
+    game: Game | None = None
+    dealt: tuple[Hand | None, ...] = ()
+    for place, (event, between) in enumerate(steps):
+        match event:
+            case Dealt():
+                game = between.deal()
+                dealt = _hands_ahead(steps, place) or (None,) * game.rules.players
+            case Played() if game:
+                game = game.play(event.seat, event.card)
+            case Passed() if game:
+                game = game.pass_turn(event.seat)
+            case CarriedOn() if game and not game.round_over:
+                game, dealt = between, (None,) * game.rules.players
+        if game:
+            played = game.played
+            hands = tuple(hand and tuple(card for card in hand if card not in played) for hand in dealt)
+            yield Frame(game, hands, event)
+
+
+def _hands_ahead(steps: list[tuple[Event, Game]], deal: int) -> tuple[Hand | None, ...] | None:
+    """What this deal's round turned out to hold, unless it was void or unfinished."""
+    for place in range(deal + 1, len(steps)):
+        match steps[place][0]:
+            case RoundEnded(result):
+                return result.dealt
+            case Dealt():
+                break
+    return None

@@ -1,0 +1,78 @@
+"""Checks a record offline, with the code that checks a live game."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from net.crypto.errors import Refused
+from net.log.entries import Entry
+from net.log.evidence import Logged
+from net.log.frames import BadFile, CutShort
+from net.log.record import Item, read_record
+from net.log.wire import Malformed
+from net.session.chain import Chain
+from sixes_tui.table.api.client import Fault, Verdict
+from sixes_tui.table.api.failures import Failure, Trouble, system_reason
+from sixes_tui.table.state.game_state import GameState
+from sixes_tui.table.state.table_code import in_words
+from sixes_tui.table.storage.crypto_check import check_library
+
+
+def verify(path: Path, each: Callable[[GameState], None] = lambda game_state: None) -> Verdict:
+    """`each` is given the state after every item of the record."""
+    check_library()
+    chain: Chain[GameState] | None = None
+    item: Item | None = None
+    fault, whole = None, True
+    try:
+        with path.open("rb") as file:
+            for item in read_record(file):
+                chain = _take(chain, item)
+                each(chain.ledger.game_state)
+    except OSError as error:
+        raise Failure(Trouble.BAD_FILE, system_reason(path, error)) from error
+    except CutShort:
+        whole = False
+    except (BadFile, Malformed) as error:
+        fault = Fault(chain.ledger.length if chain else 0, None, str(error))
+    except Refused as refusal:
+        fault = Fault(chain.ledger.length if chain else 0, _signer(chain, item), str(refusal))
+    if chain is None:
+        return Verdict(fault)
+    ledger, game_state = chain.ledger, chain.ledger.game_state
+    if ledger.due is None and not whole:
+        fault = Fault(ledger.length, None, "there are bytes after the last entry")
+    return Verdict(
+        fault=fault,
+        finished=ledger.due is None,
+        entries=ledger.length,
+        rounds=len(game_state.results),
+        head=ledger.head.hex(),
+        code=in_words(ledger.code) if ledger.code else None,
+        names=game_state.setup.names,
+        chips=game_state.game.chips,
+        winners=game_state.game.winners if ledger.due is None else (),
+        signers=tuple(sorted(map(game_state.setup.seat_of, ledger.active))),
+        carried_on=ledger.carried,
+        evidence=tuple(Fault(f.index, game_state.setup.seat_of(f.peer), f.reason) for f in chain.findings),
+    )
+
+
+def _take(chain: Chain[GameState] | None, item: Item) -> Chain[GameState]:
+    if chain is None:
+        if not isinstance(item, Logged):
+            raise BadFile("the record does not begin with an entry")
+        return Chain(item.entry, GameState.begin)
+    if chain.ledger.due is None and not isinstance(item, Logged):
+        raise BadFile("there is evidence after the last entry")
+    chain.restore(item, rollback=False)
+    return chain
+
+
+def _signer(chain: Chain[GameState] | None, item: Item | None) -> int | None:
+    """The seat to blame for a refused entry: none, unless it really signed that entry for this place."""
+    if chain is None or not isinstance(item, Logged) or Entry.read(item.entry).prev != chain.ledger.head:
+        return None
+    try:
+        return chain.ledger.game_state.setup.seat_of(chain.authentic(item.entry).author)
+    except Refused:
+        return None

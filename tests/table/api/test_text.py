@@ -1,0 +1,46 @@
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sixes_tui.table.api.text import MAX_NAME, clean, distinct_name
+from sixes_tui.table.state.table_code import in_words
+
+
+@pytest.mark.parametrize("text", ["[/", "[red]x", "José Ñu", "李小龙", "မြန်မာ", "👩‍👩‍👧", "می‌خواهم"])
+def test_ordinary_text_stays_as_typed(text):
+    assert clean(text, MAX_NAME) == text
+
+
+@given(st.text(st.characters(), max_size=300))
+def test_nothing_that_could_steer_a_terminal_is_left(text):
+    cleaned = clean(text, MAX_NAME)
+    assert len(cleaned) <= MAX_NAME
+    assert all(unicodedata.category(char) not in ("Cc", "Cs", "Zl", "Zp") for char in cleaned)
+    assert not {unicodedata.bidirectional(char) for char in cleaned} & {
+        "RLO",
+        "LRO",
+        "RLE",
+        "LRE",
+        "RLI",
+        "LRI",
+    }
+
+
+def test_marks_cannot_be_piled_up():
+    assert clean("a" + "\u0301" * 50 + "b", 200) == "a" + "\u0301" * 4 + "b"
+
+
+@given(st.lists(st.sampled_from(["", "Ana", "ana", "Ana 2", "x" * 40, "\x1b"]), max_size=8))
+def test_names_end_up_different_and_within_the_limit(wanted):
+    names = []
+    for name in wanted:
+        names.append(distinct_name(name, names))
+    assert len({name.casefold() for name in names}) == len(wanted)
+    assert all(0 < len(name) <= MAX_NAME for name in names)
+
+
+def test_every_word_of_the_table_code_is_different():
+    codes = [in_words(bytes([n, n, 0, 0, 0, n])).split("-") for n in range(64)]
+    assert [len(set(words)) for words in zip(*codes, strict=True)] == [64, 64, 64]

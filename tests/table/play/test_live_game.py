@@ -1,0 +1,206 @@
+"""What a person at a table can do and see."""
+
+from dataclasses import replace
+
+import pytest
+
+from net.log.wire import encode
+from net.session.messages import Entries
+from sixes_tui.rules import Rules
+from sixes_tui.table.api.events import (
+    ClockRanOut,
+    Dealt,
+    GameEnded,
+    Hinted,
+    NotPlayed,
+    Objection,
+    Passed,
+    Played,
+    RoundEnded,
+    Said,
+    Started,
+    YourTurn,
+)
+from sixes_tui.table.api.intents import AskHint, Play, Ready, Rematch, Say
+from sixes_tui.table.api.views import Checks
+from sixes_tui.table.runtime.dialling import to_dial
+from sixes_tui.table.state.game_state import LONGEST_HOLD
+from tests.support.scripted import Script
+from tests.support.tables import THREE, mid_round, table, view
+
+pytestmark = pytest.mark.usefixtures("quick")
+ONE = replace(THREE, rounds=1)
+
+
+def whose_turn(world):
+    world.run(lambda: any(node.live.turns.legal for node in world.nodes))
+    return next(node for node in world.nodes if node.live.turns.legal)
+
+
+def test_a_card_that_cannot_be_played_is_turned_down_with_the_reason():
+    world = table(auto=None)
+    node = whose_turn(world)
+    seen, other = view(world, node), world.nodes[node.number - 1]
+    misfit = next(card for card in seen.hand if card not in seen.legal)
+    foreign = next(card for card in seen.game.rules.deck if card not in seen.hand)
+    for who, card in ((node, misfit), (node, foreign), (other, foreign)):
+        world.intend(who, Play(card))
+    assert node.events[-4:] == [
+        NotPlayed(misfit, Objection.DOES_NOT_FIT),
+        YourTurn(seen.legal),
+        NotPlayed(foreign, Objection.NOT_IN_HAND),
+        YourTurn(seen.legal),
+    ]
+    assert other.all(NotPlayed) == [NotPlayed(foreign, Objection.NOT_YOUR_TURN)]
+
+
+def test_everyone_sees_whom_the_table_waits_for_until_the_lead():
+    world = table(auto=None)
+    leader = whose_turn(world)
+    world.run_for(1)
+    assert [view(world, node).asked for node in world.nodes] == [leader.number] * 3
+    world.intend(leader, Play(THREE.lead_card))
+    assert view(world, leader).asked is None
+
+
+def test_the_turn_clock_plays_for_an_idle_person():
+    world = table(3, ONE, auto=None, turn_clock=30)
+    node = whose_turn(world)
+    assert view(world, node).turn_ends == pytest.approx(world.now + 30)
+    assert not world.run_for(29, lambda: node.all(Played))
+    world.finish(seconds=3600)
+    assert node.all(ClockRanOut)[0].card == node.all(Played)[0].card
+    assert node.ledger.active == (0, 1, 2)
+
+
+@pytest.mark.parametrize("hints", [True, False])
+def test_the_host_can_turn_hints_off(hints):
+    world = table(auto=None, hints=hints)
+    node = whose_turn(world)
+    world.intend(node, AskHint())
+    assert [event.hint.card for event in node.all(Hinted)] == list(view(world, node).legal) * hints
+
+
+def test_bots_keep_a_pace_and_wait_while_the_result_is_read():
+    world = table(2, pace=1.0)
+    node = world.nodes[0]
+    world.run(lambda: node.all(RoundEnded))
+    assert world.now == pytest.approx(len(node.all(Played) + node.all(Passed)), abs=2)
+    plays = len(node.all(Played))
+    assert not world.run_for(LONGEST_HOLD - 1, lambda: len(node.all(Played)) > plays)
+    assert len(node.all(Dealt)) == 2
+    world.run(lambda: len(node.all(Played)) > plays, seconds=3)
+
+
+def test_a_solo_game_waits_for_as_long_as_the_person_likes():
+    world = table(1, auto=None, pace=0.1)
+    node = world.nodes[0]
+    while not node.all(RoundEnded):
+        world.run(lambda: node.live.turns.legal or node.all(RoundEnded))
+        for card in node.live.turns.legal[:1]:
+            world.intend(node, Play(card))
+    world.run_for(1)
+    told = len(node.events)
+    assert not world.run_for(600, lambda: len(node.events) > told)
+    world.intend(node, Ready())
+    world.run(lambda: len(node.events) > told, seconds=1)
+
+
+def test_chat_reaches_everyone_clean_even_through_the_host():
+    world = table(auto=None)
+    world.only_through(0)
+    world.run_for(3)
+    world.intend(world.nodes[1], Say("[/ ¿quién\x1b]0;x\x07 tiene\u202e el 5?"))
+    world.run_for(1)
+    text = "[/ ¿quién]0;x tiene el 5?"
+    assert [node.all(Said) for node in world.nodes] == [
+        [Said("P1", text, node.number == 1)] for node in world.nodes
+    ]
+
+
+def test_a_game_runs_over_any_connected_set_of_links():
+    world = table(5, Rules(rounds=1), pace=0.1)
+    mid_round(world, 1)
+    world.cut = {frozenset((a, b)) for a in range(5) for b in range(a + 2, 5)}
+    world.relink()
+    world.finish(seconds=20)
+    assert world.nodes[0].ledger.active == (0, 1, 2, 3, 4)
+
+
+def test_a_late_watcher_verifies_everything_and_sees_no_hand():
+    world = table(pace=0.1)
+    world.run(lambda: world.nodes[0].all(RoundEnded))
+    watcher = world.join(watch=True)
+    world.run(lambda: len(watcher.all(Dealt)) == 2)
+    assert (view(world, watcher).you, view(world, watcher).hand) == (None, ())
+    world.finish()
+    plays, passes = (len(watcher.all(kind)) for kind in (Played, Passed))
+    assert view(world, watcher).checks == Checks(shuffles=6, plays=plays, passes=passes, audits=2)
+    assert watcher.all(Played) == world.nodes[0].all(Played)
+    assert not any(event.cards for event in watcher.all(Dealt))
+    assert not watcher.disk
+
+
+def test_a_finished_peer_stays_for_one_that_lacks_the_end():
+    world = table(3, ONE)
+    world.run(lambda: any(node.ledger.due is None for node in world.nodes))
+    first = next(node for node in world.nodes if node.ledger.due is None)
+    behind = world.nodes[first.number - 1]
+    world.kill(behind)
+    world.run_for(3)
+    assert not first.ended
+    world.restart(behind)
+    world.finish(seconds=3)
+
+
+def test_a_rematch_starts_when_everyone_still_here_has_asked_even_without_the_host():
+    world = table(3, ONE)
+    watcher = world.join(watch=True)
+    first = world.finish()
+    host, ana, bo, _ = world.nodes
+    for node in (ana, bo):
+        world.intend(node, Rematch())
+    world.run_for(20)
+    assert view(world, host).rematch == (1, 2)
+    assert len(ana.all(Started)) == 1
+    world.leave(host)
+    world.run(lambda: all(len(node.all(GameEnded)) == 2 for node in (ana, bo, watcher)))
+    assert bo.all(Started)[1] == Started(1, ("P1", "P2", "Bot 1"), (10, 10, 10))
+    assert world.finish([ana, bo, watcher]) != first
+
+
+def test_a_rematch_cannot_be_forced_on_anyone_or_bring_other_rules():
+    world = table(2, ONE)
+    world.finish()
+    host, guest = world.nodes
+    script, members = Script(), host.ledger.members
+    script.identities[0] = host.peer.identity
+
+    def offer(setup, members):
+        message = Entries(bytes(32), (script.first(setup.found(members)).signed,))
+        world.poke(guest, lambda: guest.peer.receive(members[0].key, encode(message), world.now))
+        return len(guest.all(Started)) - 1
+
+    setup = host.live.setup
+    assert not offer(setup, (replace(members[0], pledge=bytes(32)), members[1]))
+    world.intend(guest, Rematch())
+    willing = members[0], replace(members[1], pledge=guest.live.session.again)
+    assert not offer(replace(setup, rules=THREE), willing)
+    assert not offer(replace(setup, people=("P0", "P1", "Eve")), (*willing, script.found.members[2]))
+    assert offer(setup, willing)
+
+
+def test_a_peer_cannot_send_us_to_a_name_or_across_the_loopback_line():
+    world = table(2)
+    mid_round(world)
+    live = world.nodes[0].live
+    live.address_book[1] = (
+        "example.org:80",
+        "127.0.0.1:1",
+        "192.0.2.9:2",
+        "169.254.1.1:80",
+        "224.0.0.1:3",
+        "x",
+    )
+    assert to_dial((), live, {}, loopback=True) == {"127.0.0.1:1"}
+    assert to_dial((), live, {}, loopback=False) == {"192.0.2.9:2"}
