@@ -10,7 +10,7 @@ from functools import cache, cached_property
 
 from sixes_tui.rules.cards import Card
 from sixes_tui.rules.house import Rules
-from sixes_tui.rules.payout import broke_at, ends_game, pay_out, richest
+from sixes_tui.rules.payout import broke_at, ends_game, pay_out, places
 
 # What leaving a round costs, so that it is no way out of a bad hand.
 FORFEIT = 3
@@ -38,6 +38,13 @@ class Game:
     winner: int | None = None  # of the round; None after a sudden death
     won: int = 0  # all that the winner just gained: the pot with any pay for cards, or points
     over: bool = False
+    wins: tuple[int, ...] = ()  # rounds won so far
+    walkouts: tuple[int, ...] = ()  # rounds made void by leaving after the cards were seen
+
+    def __post_init__(self) -> None:
+        for name in ("wins", "walkouts"):
+            if not getattr(self, name):
+                object.__setattr__(self, name, (0,) * self.rules.players)
 
     @classmethod
     def new(cls, rules: Rules) -> Game:
@@ -51,9 +58,14 @@ class Game:
         return any(self.counts)
 
     @property
+    def places(self) -> tuple[int, ...]:
+        """By seat, its place from 1 as things stand. Seats that are level share a place."""
+        return places(self.rules, self.chips, self.wins, self.walkouts)
+
+    @property
     def winners(self) -> tuple[int, ...]:
-        """The seats level on the most chips, once the game is over."""
-        return richest(self.chips) if self.over else ()
+        """The seats in first place, once the game is over."""
+        return tuple(seat for seat, place in enumerate(self.places) if place == 1) if self.over else ()
 
     @cached_property
     def playable(self) -> tuple[Card, ...]:
@@ -117,11 +129,12 @@ class Game:
             raise IllegalMove("the game is over")
         if not self.round_over or self.leader is None:
             raise IllegalMove("the round is not over")
-        return replace(Game.new(self.rules), chips=self.chips, round=self.round + 1, dealer=self.leader)
+        return replace(self._cleared(), round=self.round + 1, dealer=self.leader)
 
-    def void(self, absent: AbstractSet[int]) -> Game:
+    def void(self, absent: AbstractSet[int], *, walkout: bool = False) -> Game:
         """Call off an unfinished round, to deal it again. Those who stayed get back what they paid;
-        each absent seat leaves that in the pot, and a forfeit too."""
+        each absent seat leaves that in the pot, and a forfeit too. With `walkout` they also fall behind
+        every seat that has walked out less often, for good, so that no new deal can win them the game."""
         if self.round_over:
             raise IllegalMove("a finished round cannot be void")
         for seat in absent:
@@ -134,8 +147,18 @@ class Game:
                 owed = min(FORFEIT, chips[seat]) if seat in absent else -paid
                 chips[seat] -= owed
                 pot += owed
+        walkouts = tuple(count + (walkout and seat in absent) for seat, count in enumerate(self.walkouts))
+        return replace(self._cleared(), chips=tuple(chips), pot=pot, walkouts=walkouts)
+
+    def _cleared(self) -> Game:
+        """The same standings, round and dealer, before a deal."""
         return replace(
-            Game.new(self.rules), chips=tuple(chips), pot=pot, round=self.round, dealer=self.dealer
+            Game.new(self.rules),
+            chips=self.chips,
+            wins=self.wins,
+            walkouts=self.walkouts,
+            round=self.round,
+            dealer=self.dealer,
         )
 
     def _check_seat(self, seat: int) -> None:
@@ -166,6 +189,7 @@ class Game:
         if winner is None:
             return replace(self, turn=None, round_over=True, over=True)
         chips = tuple(pay_out(rules, self.chips, self.pot, self.counts, winner))
+        wins = tuple(count + (seat == winner) for seat, count in enumerate(self.wins))
         paid = self.paid
         if rules.pay_for_cards:
             paid = tuple(p + max(0, old - new) for p, old, new in zip(paid, self.chips, chips, strict=True))
@@ -178,7 +202,8 @@ class Game:
             round_over=True,
             winner=winner,
             won=chips[winner] - self.chips[winner],
-            over=ends_game(rules, chips, self.round),
+            wins=wins,
+            over=ends_game(rules, chips, self.round, wins),
         )
 
 

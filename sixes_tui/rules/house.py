@@ -1,7 +1,7 @@
 """The house rules: one value that fixes everything a table can choose about the game."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cache
 from types import MappingProxyType
 
@@ -19,6 +19,8 @@ BAD_RULES: Mapping[str, str] = MappingProxyType(
         "rounds": "the limit on rounds is from 1 to 9999",
         "opener": "columns are opened by the fives or by the sixes",
         "target": "the points to reach are from 1 to 999",
+        "first-to": "the rounds to win are from 1 to 999",
+        "first-to-sudden-death": "when rounds won end the game, running out of chips ends nothing",
         "points-chips": "a game for points has no chips to hand out",
         "points-sudden-death": "a game for points has no chips to run out of, so no sudden death",
         "points-ante": "a game for points has no chips to pay an ante with",
@@ -41,7 +43,8 @@ class BadRules(ValueError):
 
 @dataclass(frozen=True, slots=True)
 class Rules:
-    """`opener` is the rank that opens a column. `target` is the points to reach; None plays for chips."""
+    """`opener` is the rank that opens a column. `target` is the points to reach; None plays for chips.
+    With `first_to`, the game ends when a seat has won that many rounds, whatever the chips or points."""
 
     players: int = 5
     chips: int = DEFAULT_CHIPS
@@ -53,9 +56,10 @@ class Rules:
     rounds: int | None = None
     opener: int = 6
     target: int | None = None
+    first_to: int | None = None
 
     def __post_init__(self) -> None:
-        switches = (self.anticlockwise, self.sudden_death, self.ante, self.pay_for_cards)
+        switches = (getattr(self, name) for name in _SWITCHES)
         for_points = self.target is not None
         faults = {
             "players": not _within(self.players, 3, 8),
@@ -65,6 +69,8 @@ class Rules:
             "rounds": self.rounds is not None and not _within(self.rounds, 1, 9999),
             "opener": not _within(self.opener, 5, 6),
             "target": for_points and not _within(self.target, 1, 999),
+            "first-to": self.first_to is not None and not _within(self.first_to, 1, 999),
+            "first-to-sudden-death": self.first_to is not None and self.sudden_death,
             "points-chips": for_points and self.chips != DEFAULT_CHIPS,
             "points-sudden-death": for_points and self.sudden_death,
             "points-ante": for_points and self.ante,
@@ -100,6 +106,9 @@ class Rules:
     def owners(self, dealer: int) -> tuple[int, ...]:
         """The seat that gets each position of the shuffled deck, starting with the seat after the dealer."""
         return (self.seats_from(self.next_seat(dealer)) * self.cards)[: self.cards]
+
+
+_SWITCHES = tuple(field.name for field in fields(Rules) if field.type is bool)
 
 
 def _within(value: object, low: int, high: int) -> bool:

@@ -22,10 +22,12 @@ def pay_out(rules: Rules, chips: Sequence[int], pot: int, left: Sequence[int], w
     return after
 
 
-def ends_game(rules: Rules, chips: Sequence[int], round: int) -> bool:
-    """Whether the game is over when this round has left these chips."""
+def ends_game(rules: Rules, chips: Sequence[int], round: int, wins: Sequence[int] = ()) -> bool:
+    """Whether the game is over when this round has left these chips, and these counts of rounds won."""
     if round == rules.rounds:
         return True
+    if rules.first_to is not None:
+        return max(wins, default=0) >= rules.first_to
     return min(chips) <= broke_at(rules) if rules.target is None else max(chips) >= rules.target
 
 
@@ -39,3 +41,14 @@ def richest(chips: Sequence[int]) -> tuple[int, ...]:
     """The seats level on the most chips."""
     most = max(chips)
     return tuple(seat for seat, held in enumerate(chips) if held == most)
+
+
+def places(
+    rules: Rules, chips: Sequence[int], wins: Sequence[int], walkouts: Sequence[int] = ()
+) -> tuple[int, ...]:
+    """By seat, its place from 1. Seats that are level share a place. Fewer walkouts come first, then with
+    `first_to` more rounds won, then more chips."""
+    nothing = (0,) * len(chips)
+    counted_wins = wins if rules.first_to is not None and wins else nothing
+    scores = list(zip((-count for count in walkouts or nothing), counted_wins, chips, strict=True))
+    return tuple(1 + sum(other > score for other in scores) for score in scores)
