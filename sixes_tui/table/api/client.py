@@ -1,4 +1,4 @@
-"""All that an interface needs of the table. Light to import: no sockets and no cryptography load with it."""
+"""How a front end opens a table or a past game, and what it gets back."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -7,11 +7,15 @@ from pathlib import Path
 from typing import Protocol
 
 from sixes_tui.rules import Card, Game, Rules
+from sixes_tui.rules.payout import places
 from sixes_tui.table.api.events import Event
 from sixes_tui.table.api.intents import Intent
 from sixes_tui.table.api.views import Options, RoundResult, View
 
 DEFAULT_PORT = 6640
+
+Progress = Callable[[float], None]
+"""Told now and then what part of a long job is done, from 0 to 1, on the thread that does it."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +74,14 @@ class PastGame:
     chips: tuple[int, ...]
     winners: tuple[int, ...]
     round_winners: tuple[int | None, ...]
+    walkouts: tuple[int, ...] = ()
+    alone: bool = False
+    """You carried on without the others, who may have played on to another result."""
+
+    @property
+    def places(self) -> tuple[int, ...]:
+        wins = [self.round_winners.count(seat) for seat in range(len(self.chips))]
+        return places(self.rules, self.chips, wins, self.walkouts)
 
 
 @dataclass(frozen=True)
@@ -118,6 +130,10 @@ class Verdict:
     carried_on: bool = False
     evidence: tuple[Fault, ...] = ()
     """Cheating that the table caught, and kept out of the game."""
+    steered: tuple[Fault, ...] = ()
+    """Rounds in which a bot did not play as published. The seat is its runner's own, and the round stands."""
+    bots_checked: bool = True
+    """False if this Sixes cannot work out again what this game's bots should have played."""
 
     @property
     def sound(self) -> bool:
@@ -153,7 +169,7 @@ class Launcher(Protocol):
     def join(self, player: Player, address: str, *, watch: bool = False) -> Client:
         """`address` is as the person typed it. Goes back to this player's seat if the game has one."""
 
-    def resume(self, player: Player, game: str | None = None) -> Client:
+    def resume(self, player: Player, game: str | None = None, progress: Progress | None = None) -> Client:
         """`game` is a `SavedGame.id` or the start of one; None is the latest."""
 
     def unfinished(self) -> list[SavedGame]:
@@ -161,7 +177,10 @@ class Launcher(Protocol):
 
     def history(self) -> list[PastGame]: ...
 
-    def replay(self, record: Path) -> Replay:
+    def newer(self) -> list[Path]:
+        """The games in the folder, finished or not, that a newer Sixes made and this one cannot open."""
+
+    def replay(self, record: Path, progress: Progress | None = None) -> Replay:
         """Verifies the record first."""
 
     def browse(

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 
 from sixes_tui.bots.hints import Hint
 from sixes_tui.rules import Card
@@ -56,6 +57,11 @@ class GameEnded:
     winners: tuple[int, ...]
     chips: tuple[int, ...]
     head: str
+    signers: tuple[int, ...] = ()
+    """The seats of the people still playing at the end, who are all that the record binds."""
+    carried_on: bool = False
+    alone: bool = False
+    """One person carried on without the others, who may have played on to another result."""
 
 
 @dataclass(frozen=True)
@@ -87,6 +93,25 @@ class Caught:
 
     seat: int
     reason: str
+    bots: bool = False
+    """What it signed was valid, but a bot that it ran did not play as published. The round stands."""
+
+
+@dataclass(frozen=True)
+class RecordNotWritten:
+    """The game is over, but its record could not go where `--record` asked."""
+
+    detail: str
+    """The path, and the system's reason."""
+    copy: Path | None
+    """Where the record is all the same; a watcher has no other copy."""
+
+
+@dataclass(frozen=True)
+class LatestInUse:
+    """The latest unfinished game is open in another window, so an earlier one was resumed."""
+
+    game: str
 
 
 @dataclass(frozen=True)
@@ -141,4 +166,6 @@ Event = (
     | NotPlayed
     | Said
     | Hinted
+    | RecordNotWritten
+    | LatestInUse
 )

@@ -20,11 +20,13 @@ class Trouble(StrEnum):
     UNDER_WAY = "under way"
     REMOVED = "removed"
     HOST_LEFT = "host left"
+    NEEDS_NEWER = "needs newer"  # the rule or option that this Sixes does not know
     BAD_HOST = "bad host"  # what was wrong with the host's first entry
     NOTHING_TO_RESUME = "nothing to resume"  # the game asked for, if any
     GAME_IN_USE = "game in use"  # the game
     CANNOT_WRITE = "cannot write"  # the path, and the system's reason
     BAD_FILE = "bad file"  # the path, and what is wrong with it
+    NEWER_FILE = "newer file"  # the path
     UNSAFE_LIBRARY = "unsafe library"  # what the start-up test found
     INTERNAL = "internal"  # the kind of exception
 
@@ -36,6 +38,20 @@ class Failure(Exception):
         super().__init__(f"{trouble}: {detail}" if detail else str(trouble))
         self.trouble = trouble
         self.detail = detail
+
+
+class NoRoomToWatch(Failure):
+    """The table has all the watchers that it takes."""
+
+    def __init__(self) -> None:
+        super().__init__(Trouble.TABLE_FULL)
+
+
+class Deserted(Failure):
+    """Everyone who was playing a game under way has gone."""
+
+    def __init__(self) -> None:
+        super().__init__(Trouble.HOST_LEFT)
 
 
 def system_reason(path: object, error: OSError) -> str:

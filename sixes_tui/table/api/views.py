@@ -39,6 +39,10 @@ class Door:
     fingerprint: str
 
 
+Sharing = tuple[tuple[str, ...], ...]
+"""The names of the people who play on one machine, for each machine that has two or more."""
+
+
 @dataclass(frozen=True)
 class LobbyView:
     names: tuple[str, ...]
@@ -52,6 +56,10 @@ class LobbyView:
     door: Door | None = None
     password: bool = False
     watchers: int = 0
+    sharing: Sharing = ()
+    older: tuple[str, ...] = ()
+    """Who is seated with a Sixes that speaks only version 1. The game will then be of that version: easy and
+    hard bots go unchecked, a walkout costs only its forfeit, and a newer rule turns these people away."""
 
 
 class Holder(StrEnum):
@@ -88,6 +96,8 @@ class RoundResult:
     """Like `dealt`, None for a hand that was never opened."""
     audited: bool
     """Every seed was opened, and dealing again from them gave the same hands."""
+    absent: tuple[int, ...] = ()
+    """People's seats that a bot or a stand-in played in this round."""
 
 
 class Cause(StrEnum):
@@ -113,6 +123,12 @@ class Pause:
     """Who has chosen to carry on so far."""
     can_rejoin: bool = False
     """Others have carried on without you, and `Rejoin` goes to their table."""
+    left: tuple[int, ...] = ()
+    """Those of `seats` who chose to leave. The rest have fallen silent, or are to blame."""
+    walkout: bool = False
+    """If the table carries on, those who do not stay can no longer win the game."""
+    may_be_over: bool = False
+    """Nobody has been heard since this game was resumed, so the others may have finished it already."""
 
 
 @dataclass(frozen=True)
@@ -123,6 +139,8 @@ class Checks:
     plays: int = 0
     passes: int = 0
     audits: int = 0
+    bot_moves: int = 0
+    """Cards of bots on other computers that were worked out again, and were the right ones."""
 
 
 class Stage(StrEnum):
@@ -145,7 +163,7 @@ class TableView:
     code: str | None
     """The table code, once everyone has signed in."""
     peers: int
-    """How many computers play now: 1 in a solo game."""
+    """How many people play now: 1 in a solo game."""
     hand: tuple[Card, ...] = ()
     legal: tuple[Card, ...] = ()
     """Not empty exactly when the table waits for your card."""
@@ -163,6 +181,9 @@ class TableView:
     """Who has asked for a rematch."""
     addresses: tuple[str, ...] = ()
     """Where this peer listens."""
+    sharing: Sharing = ()
+    bots_checked: bool = True
+    """False if this Sixes cannot work out again what this table's bots should have played."""
 
 
 View = Connecting | LobbyView | TableView | Failure

@@ -14,7 +14,16 @@ from net.log.journal import in_use
 from net.transport.address import is_loopback, parse_address, split_address
 from net.transport.errors import BadAddress, CannotBind, PortInUse
 from sixes_tui.rules import Rules
-from sixes_tui.table.api.client import DEFAULT_PORT, Client, NearbyTable, PastGame, Player, Replay, SavedGame
+from sixes_tui.table.api.client import (
+    DEFAULT_PORT,
+    Client,
+    NearbyTable,
+    PastGame,
+    Player,
+    Progress,
+    Replay,
+    SavedGame,
+)
 from sixes_tui.table.api.failures import Failure, Trouble
 from sixes_tui.table.api.text import MAX_NAME, clean
 from sixes_tui.table.api.views import Options
@@ -71,7 +80,7 @@ class TableLauncher:
             peer_io, fall_back=lambda failure: None if watch else self._old_seat(player, typed, failure)
         )
 
-    def resume(self, player: Player, game: str | None = None) -> Client:
+    def resume(self, player: Player, game: str | None = None, progress: Progress | None = None) -> Client:
         paths = [path for path in self._store.journals() if path.stem.startswith(game or "")]
         if not paths:
             raise Failure(Trouble.NOTHING_TO_RESUME, game or "")
@@ -86,8 +95,11 @@ class TableLauncher:
     def history(self) -> list[PastGame]:
         return self._store.history()
 
-    def replay(self, record: Path) -> Replay:
-        return load_replay(record)
+    def newer(self) -> list[Path]:
+        return self._store.newer()
+
+    def replay(self, record: Path, progress: Progress | None = None) -> Replay:
+        return load_replay(record, progress)
 
     def browse(
         self, bind: str | None, listener: Callable[[tuple[NearbyTable, ...] | None], None]

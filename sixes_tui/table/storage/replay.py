@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from sixes_tui.rules import Game
-from sixes_tui.table.api.client import Frame, Replay
+from sixes_tui.table.api.client import Frame, Progress, Replay
 from sixes_tui.table.api.events import CarriedOn, Dealt, Event, Passed, Played, RoundEnded
 from sixes_tui.table.api.failures import Failure, Trouble
 from sixes_tui.table.state.game_state import GameState
@@ -12,7 +12,7 @@ from sixes_tui.table.state.round import Hand
 from sixes_tui.table.storage.verify import verify
 
 
-def load_replay(path: Path) -> Replay:
+def load_replay(path: Path, progress: Progress | None = None) -> Replay:
     steps: list[tuple[Event, Game]] = []
     latest: list[GameState] = []
 
@@ -21,7 +21,7 @@ def load_replay(path: Path) -> Replay:
             steps.extend((event, game_state.before) for event in game_state.news)
             latest[:] = [game_state]
 
-    verdict = verify(path, note)
+    verdict = verify(path, note, progress)
     if verdict.fault:
         raise Failure(Trouble.BAD_FILE, f"{path}: entry {verdict.fault.entry}: {verdict.fault.reason}")
     frames = tuple(_frames(steps))

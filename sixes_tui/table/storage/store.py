@@ -141,6 +141,9 @@ class Store:
                 log.warning("cannot list the journal %s: %s", path.name, type(error).__name__)
         return games
 
+    def newer(self) -> list[Path]:
+        return []
+
     def history(self) -> list[PastGame]:
         games = []
         for path in self.folder.glob("*.summary"):

@@ -10,14 +10,16 @@ from net.log.frames import BadFile, CutShort
 from net.log.record import Item, read_record
 from net.log.wire import Malformed
 from net.session.chain import Chain
-from sixes_tui.table.api.client import Fault, Verdict
+from sixes_tui.table.api.client import Fault, Progress, Verdict
 from sixes_tui.table.api.failures import Failure, Trouble, system_reason
 from sixes_tui.table.state.game_state import GameState
 from sixes_tui.table.state.table_code import in_words
 from sixes_tui.table.storage.crypto_check import check_library
 
 
-def verify(path: Path, each: Callable[[GameState], None] = lambda game_state: None) -> Verdict:
+def verify(
+    path: Path, each: Callable[[GameState], None] = lambda game_state: None, progress: Progress | None = None
+) -> Verdict:
     """`each` is given the state after every item of the record."""
     check_library()
     chain: Chain[GameState] | None = None

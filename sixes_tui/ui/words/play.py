@@ -96,6 +96,13 @@ def event_text(
             return f"{name}: {text}"
         case events.Hinted(hint=hint):
             return hint_text(hint, deck)
+        case events.RecordNotWritten(detail=detail, copy=copy):
+            line = _("Cannot write {detail}.").format(detail=detail)
+            return line if copy is None else line + " " + _("The record is in {path}.").format(path=copy)
+        case events.LatestInUse(game=latest):
+            return _("Your latest game, {game}, is open in another window. This is an earlier one.").format(
+                game=latest
+            )
 
 
 def _round_text(result: RoundResult, rules: Rules, names: Sequence[str], you: int | None) -> str:

@@ -57,6 +57,11 @@ _TROUBLES = {
         N_("The host closed the table before the game began."),
         N_("Join again when it reopens, or host one yourself."),
     ),
+    Trouble.NEEDS_NEWER: (
+        N_("That table needs a newer Sixes ({detail})."),
+        N_("Update Sixes, and try again."),
+    ),
+    Trouble.NEWER_FILE: (N_("{detail} was made by a newer Sixes."), N_("Update Sixes, and try again.")),
     Trouble.BAD_HOST: (
         N_("The host tried to start a game that you had not agreed to ({detail})."),
         N_("Nothing was signed. Let someone else host."),
