@@ -10,6 +10,8 @@ REFUSED = {
     "rounds": [{"rounds": 0}, {"rounds": 10_000}],
     "opener": [{"opener": 7}, {"opener": 4}],
     "target": [{"target": 0}, {"target": 1000}],
+    "first-to": [{"first_to": 0}, {"first_to": 1000}, {"first_to": True}, {"first_to": 2.0}],
+    "first-to-sudden-death": [{"first_to": 2, "sudden_death": True}],
     "points-chips": [{"target": 30, "chips": 15}],
     "points-sudden-death": [{"target": 30, "sudden_death": True}],
     "points-ante": [{"target": 30, "ante": True}],
