@@ -16,6 +16,9 @@ class Layout:
         self.ways = tuple(self._ways(card, opener) for card in self.deck)
         # For each card, those that fit once it is played.
         self.opens = tuple(tuple(way[0] for way in ways) for ways in self.ways)
+        # The set of cards that fit starts as `opener_bits`, and playing a card flips these bits of it.
+        self.opener_bits = sum(1 << place for place in self.openers)
+        self.flips = tuple(sum(1 << c for c in (place, *opens)) for place, opens in enumerate(self.opens))
 
     def bits(self, cards: Iterable[Card]) -> int:
         return sum(1 << self.place[card] for card in cards)
@@ -32,3 +35,13 @@ _layout = cache(Layout)
 
 def layout_of(rules: Rules) -> Layout:
     return _layout(rules.cards, rules.opener)
+
+
+def members(cards: int) -> list[int]:
+    """The cards of a set, in deck order."""
+    found = []
+    while cards:
+        lowest = cards & -cards
+        found.append(lowest.bit_length() - 1)
+        cards ^= lowest
+    return found

@@ -10,6 +10,15 @@ def cards(text):
     return tuple(map(parse_card, text.split()))
 
 
+def deal(game, rng):
+    """A hand for each seat."""
+    rules = game.rules
+    hands = [[] for _ in range(rules.players)]
+    for card, seat in zip(rng.sample(rules.deck, rules.cards), rules.owners(game.dealer), strict=True):
+        hands[seat].append(card)
+    return hands
+
+
 def turns(game, hands, bot):
     """One bot plays every seat. Yields a view and all the hands before each turn, and at the end."""
     hands, history = [tuple(sorted(hand)) for hand in hands], ()
@@ -31,8 +40,6 @@ def turns(game, hands, bot):
 def choices(rules, seed, level="normal"):
     """The turns of a first round at which a seat has more than one legal card."""
     rng = random.Random(seed)
-    hands = [[] for _ in range(rules.players)]
-    for card, seat in zip(rng.sample(rules.deck, rules.cards), rules.owners(0), strict=True):
-        hands[seat].append(card)
-    played = turns(Game.new(rules).deal(), hands, make_bot(level, rng))
+    game = Game.new(rules).deal()
+    played = turns(game, deal(game, rng), make_bot(level, rng))
     return [(view, hands) for view, hands in played if len(view.legal) > 1]
