@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sixes_tui.table.api.client import Client, Player
+from sixes_tui.ui.gauge import Gauge
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,8 @@ class Menu:
 class AtTable:
     open: Callable[[Player], Client]
     """Called off the screen's thread, and again with a password if the table wants one."""
+    gauge: Gauge | None = None
+    """What `open` reports its progress to, if it may take long."""
 
 
 @dataclass(frozen=True)

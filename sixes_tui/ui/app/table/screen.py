@@ -28,6 +28,7 @@ from sixes_tui.ui.app.table.screen_state import ScreenPhase, ScreenState
 from sixes_tui.ui.app.table.standings import Standings
 from sixes_tui.ui.app.table.status import Status
 from sixes_tui.ui.app.table.talk import PHRASES, ChatLine, Talk
+from sixes_tui.ui.gauge import Gauge
 from sixes_tui.ui.language import _
 from sixes_tui.ui.words import guest_notice
 
@@ -60,7 +61,7 @@ class TableScreen(Page):
         *(Binding(key, f"phrase('{key}')") for key in PHRASES),
     ]
 
-    def __init__(self, open_table: Callable[[Player], Client]) -> None:
+    def __init__(self, open_table: Callable[[Player], Client], gauge: Gauge | None = None) -> None:
         super().__init__()
         self.connection = Connection(self, open_table, self._take)
         self._phase: ScreenPhase | None = None

@@ -8,6 +8,7 @@ from sixes_tui.rules import Card, Game
 from sixes_tui.table.api import events
 from sixes_tui.table.api.client import Update
 from sixes_tui.table.api.views import Connecting, LobbyView, RoundResult, Stage, TableView
+from sixes_tui.ui.muting import Muting
 
 MAX_STORY = 400
 """Lines kept to scroll back through, so that a flood of chat cannot fill the memory."""
@@ -36,9 +37,7 @@ class ScreenState:
     def __init__(self) -> None:
         self.view: Connecting | LobbyView | TableView | None = None
         self.story: deque[Told] = deque(maxlen=MAX_STORY)
-        self.muted: set[str] = set()
-        self.silent = False
-        """Everyone is muted, watchers and latecomers too."""
+        self.muting = Muting()
         self.passed: set[int] = set()
         self.notice: Told | None = None
         """Something that concerns you, for the status line."""
@@ -79,7 +78,24 @@ class ScreenState:
         return ScreenPhase.STANDINGS if self.view.stage is Stage.OVER else ScreenPhase.PLAYING
 
     def hears(self, said: events.Said) -> bool:
-        return said.yours or not (self.silent or said.name in self.muted)
+        return self.muting.hears(said)
+
+    @property
+    def muted(self) -> set[str]:
+        return set(self.muting.names)
+
+    @muted.setter
+    def muted(self, names: set[str]) -> None:
+        for name in self.muted | names:
+            self.muting.set_muted(name, name in names)
+
+    @property
+    def silent(self) -> bool:
+        return self.muting.everyone
+
+    @silent.setter
+    def silent(self, silent: bool) -> None:
+        self.muting.everyone = silent
 
     def dismiss(self) -> None:
         self.result = self.ending = None
