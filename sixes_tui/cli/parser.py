@@ -57,7 +57,7 @@ def asked_language(arguments: Sequence[str]) -> str | None:
 
 
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
-    parser = _guest_parser() if list(arguments[:1]) == ["guest"] else build_parser()
+    parser = _guest_parser() if list(arguments[:1]) == ["guest"] else build_parser(arguments)
     args, unknown = parser.parse_known_args(
         ["--password" if word.startswith("--password=") else word for word in arguments],
         argparse.Namespace(),
@@ -79,7 +79,8 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     return args
 
 
-def build_parser() -> argparse.ArgumentParser:
+def build_parser(arguments: Sequence[str] | None = None) -> argparse.ArgumentParser:
+    """Given `arguments`, only the commands named in them get their flags, which makes start-up quicker."""
     parser = _Parser(
         prog="sixes",
         description=_("Sixes (Seises), the Spanish card game. With no command, it opens the menu."),
@@ -93,8 +94,9 @@ def build_parser() -> argparse.ArgumentParser:
 
     def command(name: str, meaning: str, *groups: Callable[[argparse.ArgumentParser], None]) -> Any:
         sub = commands.add_parser(name, help=meaning, description=meaning)
-        for add in (*groups, _output_flags):
-            add(sub)
+        if arguments is None or name in arguments:
+            for add in (*groups, _output_flags):
+                add(sub)
         return sub.add_argument
 
     command("play", _("play against bots"), _name_flag, _seat_flags, _table_flags, house.add_arguments)

@@ -13,6 +13,7 @@ from sixes_tui.table.api.views import Door, LobbyView, TableView
 from sixes_tui.ui import words
 from sixes_tui.ui.console import Console, Typed
 from sixes_tui.ui.language import _
+from sixes_tui.ui.rule_descriptions import HOUSE_RULES
 
 Line = dict[str, Any]
 
@@ -32,8 +33,7 @@ def cards_json(cards: Iterable[Card] | None) -> list[str] | None:
 
 
 def rules_json(rules: Rules) -> Line:
-    names = "players chips cards anticlockwise sudden_death ante pay_for_cards rounds opener target"
-    return {name: getattr(rules, name) for name in names.split()}
+    return {rule.field: rule.value(rules) for rule in HOUSE_RULES}
 
 
 def failure_json(failure: Failure) -> Line:

@@ -9,8 +9,9 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
+from sixes_tui.rules import Rules
 from sixes_tui.table.api.text import MAX_NAME, clean
-from sixes_tui.ui.language import LANGUAGES, _
+from sixes_tui.ui.language import LANGUAGES, _, current_language, locale_language
 
 VERSION = 1
 MAX_BYTES = 64 * 1024
@@ -39,6 +40,13 @@ class Settings:
     @property
     def seconds(self) -> float:
         return PACES[self.pace]
+
+    def deck_for(self, rules: Rules | None = None) -> str:
+        """The deck to show for a game with these rules, or away from any game."""
+        if self.deck:
+            return self.deck
+        cinquillo = rules is not None and rules.opener == 5
+        return "spanish" if cinquillo or "es" in (current_language(), locale_language()) else "french"
 
 
 _SWITCH: dict[str, object] = {"true": True, "false": False}

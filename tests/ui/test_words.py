@@ -1,5 +1,5 @@
 import typing
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import pytest
 
@@ -31,6 +31,8 @@ EVENTS = [
     events.Redealt(),
     events.CarriedOn((0, 3, 0, 0, 0)),
     events.Caught(1, "a bad proof"),
+    events.RecordNotWritten("usb/game.sixes: No such file or directory", None),
+    events.LatestInUse("0a1b"),
     events.ClockRanOut(SIX),
     events.Said("Ana", "{hello}"),
     *(events.NotPlayed(SIX, objection) for objection in events.Objection),
@@ -109,8 +111,9 @@ def test_an_unplayable_card_says_what_it_waits_for(played, card, reason):
 
 
 def test_each_house_rule_changes_the_rules_text_and_the_summary(language):
-    changes = {"players": 3, "chips": 12, "cards": 48, "rounds": 3, "opener": 5, "target": 30}
-    changes |= dict.fromkeys(("anticlockwise", "sudden_death", "ante", "pay_for_cards"), True)
+    changes = {"players": 3, "chips": 12, "cards": 48, "rounds": 3, "opener": 5, "target": 30, "first_to": 5}
+    changes |= {field.name: True for field in fields(Rules) if field.type is bool}
+    assert set(changes) == {field.name for field in fields(Rules)}
     tables = [*PRESETS.values(), *(Rules(**{name: value}) for name, value in changes.items())]
     assert len({str(words.rules_text(rules, "spanish")) for rules in tables}) == len(tables)
     assert len({words.rules_summary(rules) for rules in tables}) == len(tables)

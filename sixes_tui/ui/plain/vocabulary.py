@@ -10,6 +10,7 @@ from sixes_tui.table.api.views import LobbyView
 from sixes_tui.ui import words
 from sixes_tui.ui.language import N_, _
 from sixes_tui.ui.look import to_ascii
+from sixes_tui.ui.rule_descriptions import HOUSE_RULES, Count, Switch
 
 MAX_CLOCK = 3600
 
@@ -37,8 +38,7 @@ _AT_TABLE = {
 }
 _KEYS = {"?": "help", "h": "hint", "q": "quit", "exit": "quit"}
 
-_NUMBERS = ("players", "chips", "cards", "rounds")
-_SWITCHES = ("anticlockwise", "sudden-death", "ante", "pay-for-cards")
+_RULES = {rule.flag: rule for rule in HOUSE_RULES}
 _ON_OFF = {"": True, "on": True, "yes": True, "si": True, "off": False, "no": False}
 
 
@@ -74,12 +74,14 @@ def read_change(text: str, view: LobbyView) -> Configure | str:
     name, _space, value = text.lower().removeprefix("--").partition(" ")
     number = int(value) if value.isdecimal() and len(value) < 9 else None
     switch = _ON_OFF.get(to_ascii(value))
-    rules, options = view.rules, view.options
+    rules, options, rule = view.rules, view.options, _RULES.get(name)
     try:
-        if name in _NUMBERS and number is not None:
-            rules = replace(rules, **{name: None if (name, number) == ("rounds", 0) else number})  # type: ignore[arg-type]
-        elif name in _SWITCHES and switch is not None:
-            rules = replace(rules, **{name.replace("-", "_"): switch})
+        if rule and isinstance(rule.kind, Count) and number is not None:
+            rules = rule.set(rules, number)
+        elif rule and isinstance(rule.kind, Count) and rule.kind.unset and switch is False:
+            rules = rule.set(rules, 0)
+        elif rule and isinstance(rule.kind, Switch) and switch is not None:
+            rules = rule.set(rules, switch)
         elif name == "rules" and value in PRESETS:
             rules = PRESETS[value]
         elif name == "bots" and value in LEVELS:
@@ -90,8 +92,9 @@ def read_change(text: str, view: LobbyView) -> Configure | str:
             options = replace(options, turn_clock=number)
         else:
             choices = [
-                *(f"{name} N" for name in (*_NUMBERS, "turn-clock")),
-                *(f"{name} on/off" for name in (*_SWITCHES, "hints")),
+                *(f"{rule.flag} {_values(rule.kind)}" for rule in HOUSE_RULES),
+                "turn-clock N",
+                "hints on/off",
                 f"bots {'/'.join(LEVELS)}",
                 f"rules {'/'.join(PRESETS)}",
             ]
@@ -101,3 +104,9 @@ def read_change(text: str, view: LobbyView) -> Configure | str:
     if rules.players < len(view.names):
         return _("There are more people here than that.")
     return Configure(rules, options)
+
+
+def _values(kind: Switch | Count) -> str:
+    if isinstance(kind, Switch):
+        return "on/off"
+    return kind.placeholder.replace("|", "/") + "/off" * bool(kind.unset)

@@ -1,11 +1,13 @@
 """The rules of any table in words, in full and in brief."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from sixes_tui.rules import BAD_RULES, BadRules, Rules
 from sixes_tui.rules.payout import ROUND_POINTS
 from sixes_tui.table.api.views import Options
 from sixes_tui.ui.language import N_, _, ngettext
+from sixes_tui.ui.rule_descriptions import HOUSE_RULES, sentences
 from sixes_tui.ui.words.cards import rank_name, the_card
 from sixes_tui.ui.words.play import amount
 
@@ -24,23 +26,15 @@ def bad_rules_text(error: BadRules) -> str:
 
 def house_rules(rules: Rules) -> list[str]:
     """A few words for each way in which `rules` differ from the usual game, seats and chips aside."""
-    rounds = rules.rounds or 0
-    differences = (
-        (rules.opener == 5, _("fives open")),
-        (rules.cards != 40, _("{n} cards").format(n=rules.cards)),
-        (rules.anticlockwise, _("anticlockwise")),
-        (rules.sudden_death, _("sudden death")),
-        (rules.ante, _("ante")),
-        (rules.pay_for_cards, _("pay for cards")),
-        (rounds > 0, ngettext("{n} round", "{n} rounds at most", rounds).format(n=rounds)),
-    )
-    return [words for applies, words in differences if applies]
+    return [words for rule in HOUSE_RULES if (words := rule.brief(rules))]
 
 
 def rules_summary(rules: Rules) -> str:
     """Such as `5 seats, 10 chips each, ante`."""
     if rules.target is None:
         stakes = _("{amount} each").format(amount=amount(rules.chips, rules))
+    elif rules.first_to is not None:
+        stakes = _("for points")
     else:
         stakes = _("first to {amount}").format(amount=amount(rules.target, rules))
     return ", ".join([_("{n} seats").format(n=rules.players), stakes, *house_rules(rules)])
@@ -82,14 +76,11 @@ def _cards(rules: Rules, deck: str) -> list[str]:
     else:
         deal = _("All are dealt to the {players} players, {each} each.")
     deal = deal.format(players=rules.players, each=each, more=each + 1)
-    if rules.ante:
-        deal += " " + _("Before each deal, everyone pays a chip into the pot.")
-    return [order, deal]
+    return [order, " ".join([deal, *sentences(rules, "deal")])]
 
 
 def _turn(rules: Rules, deck: str) -> list[str]:
     lead = _("Whoever holds {card} starts by playing it.").format(card=the_card(rules.lead_card, deck))
-    way = _("Turns go to the right.") if rules.anticlockwise else _("Turns go to the left.")
     if rules.target is None:
         passing = _("If you can play, you must. If you cannot, you pass and pay a chip into the pot.")
     else:
@@ -99,7 +90,7 @@ def _turn(rules: Rules, deck: str) -> list[str]:
         "the next one down in its column."
     )
     tip = _("Tip: open the suits where your own cards wait, and hold back the cards that others need.")
-    return [f"{lead} {way}", columns.format(opener=rules.opener), passing, tip]
+    return [" ".join([lead, *sentences(rules, "turn")]), columns.format(opener=rules.opener), passing, tip]
 
 
 def _round_end(rules: Rules, deck: str) -> list[str]:
@@ -110,26 +101,51 @@ def _round_end(rules: Rules, deck: str) -> list[str]:
             "The first to play their last card scores {n} points, and one more for each card that the others "
             "hold. Each of the others loses a point for each card of their own."
         ).format(n=ROUND_POINTS)
-    if rules.pay_for_cards:
-        prize += " " + _(
-            "The others also pay the winner a chip for each card left, as far as their chips go."
-        )
+    prize = " ".join([prize, *sentences(rules, "round end")])
     return [prize, _("Whoever led {card} deals the next round.").format(card=the_card(rules.lead_card, deck))]
 
 
 def _game_end(rules: Rules) -> list[str]:
-    if rules.target is not None:
-        end = _("The game ends when someone reaches {amount}.").format(amount=amount(rules.target, rules))
-    elif rules.sudden_death:
-        end = _("The game ends the moment that a player pays their last chip. That pot goes to nobody.")
-    else:
-        end = _(
+    end = [*_usual_end(rules), *sentences(rules, "game end")]
+    if rules.rounds:
+        end.append(_("It ends after round {n} at the latest.").format(n=rules.rounds))
+    walkout = _(
+        "Whoever leaves a round, so that it has to be dealt again, is placed behind those who stayed."
+    )
+    paragraphs = [" ".join(end), f"{_winner(rules)} {walkout}"]
+    if rules.target is None and rules.first_to is None:
+        paragraphs.append(
+            _(
+                "Tradition says nothing of the last chip or of ties: those two rules are this program's "
+                "choice."
+            )
+        )
+    return paragraphs
+
+
+def _usual_end(rules: Rules) -> Iterator[str]:
+    if rules.first_to is not None:
+        yield ngettext(
+            "The game ends when someone has won {n} round.",
+            "The game ends when someone has won {n} rounds.",
+            rules.first_to,
+        ).format(n=rules.first_to)
+        if rules.target is None:
+            yield _("If you run out of chips you play on, and pass for free.")
+    elif rules.target is not None:
+        yield _("The game ends when someone reaches {amount}.").format(amount=amount(rules.target, rules))
+    elif not rules.sudden_death:
+        yield _(
             "The game ends when a round leaves someone with no chips. If you pay your last chip you play the "
             "round out, passing for free, and may still win the pot."
         )
-    if rules.rounds:
-        end += " " + _("It ends after round {n} at the latest.").format(n=rules.rounds)
-    if rules.target is not None:
-        return [end, _("The most points win. Players who are level share the win.")]
-    note = _("Tradition says nothing of the last chip or of ties: those two rules are this program's choice.")
-    return [end, _("The most chips win. Players who are level share the win."), note]
+
+
+def _winner(rules: Rules) -> str:
+    if rules.first_to is None and rules.target is None:
+        return _("The most chips win. Players who are level share the win.")
+    if rules.first_to is None:
+        return _("The most points win. Players who are level share the win.")
+    if rules.target is None:
+        return _("Whoever has won the most rounds wins. Between players who are level, chips decide.")
+    return _("Whoever has won the most rounds wins. Between players who are level, points decide.")

@@ -12,6 +12,7 @@ from sixes_tui.table.api.views import Options
 from sixes_tui.ui.app.kit.form import Action, Choice, Form, Number, Row, Text
 from sixes_tui.ui.app.kit.page import Key, Page
 from sixes_tui.ui.language import _
+from sixes_tui.ui.rule_descriptions import HOUSE_RULES, Count, HouseRule, Switch
 from sixes_tui.ui.words import bad_rules_text
 
 MAX_PASSWORD = 200
@@ -54,9 +55,9 @@ class RulesForm(Page):
             self.form.problem = _("{n} people are seated already.").format(n=self._people())
         return rules.players >= self._people()
 
-    def _change(self, **changes: Any) -> None:
+    def _change(self, rule: HouseRule, value: int) -> None:
         try:
-            self._adopt(replace(self.rules, **changes))
+            self._adopt(rule.set(self.rules, value))
         except BadRules as error:
             self.form.problem = bad_rules_text(error)
 
@@ -64,99 +65,44 @@ class RulesForm(Page):
         if self.seats_suffice(rules):
             self.rules = rules
 
-    def _rule(self, name: str) -> Callable[[Any], None]:
-        return lambda value: self._change(**{name: value})
-
     def _option(self, name: str, value: Any) -> None:
         self.options = replace(self.options, **{name: value})
 
-    def _play_for(self, points: bool) -> None:
-        stakes = Rules(target=USUAL_TARGET if points else None)
-        names = ("target", "chips", "sudden_death", "ante", "pay_for_cards")
-        self._change(**{name: getattr(stakes, name) for name in names})
-
     def rule_rows(self) -> list[Row]:
-        rules, rule = self.rules, self._rule
         presets = {PRESETS["sixes"]: _("Sixes"), PRESETS["cinquillo"]: "Cinquillo"}
-        presets.setdefault(rules, _("house rules"))
-        return [
-            Choice(
-                _("Game"),
-                rules,
-                presets,
-                self._adopt,
-                _("Cinquillo opens with the fives, and is played for points."),
-            ),
-            Number(
-                _("Seats"),
-                rules.players,
-                range(3, 9),
-                rule("players"),
-                _("From 3 to 8. Bots take the seats that people do not."),
-            ),
-            Choice(
-                _("Play for"),
-                rules.target is not None,
-                {False: _("chips"), True: _("points")},
-                self._play_for,
-                _("With chips, a pass costs one. With points, each card left costs one."),
-            ),
-            *self._stake_rows(),
-            Choice(
-                _("Cards"),
-                rules.cards,
-                {40: "40", 48: "48"},
-                rule("cards"),
-                _("48 adds the 8s and 9s, and divides evenly among 3, 4, 6 or 8."),
-            ),
-            Choice(_("Columns open with"), rules.opener, {6: _("sixes"), 5: _("fives")}, rule("opener")),
-            Choice(
-                _("Turns go"),
-                rules.anticlockwise,
-                {False: _("clockwise"), True: _("anticlockwise")},
-                rule("anticlockwise"),
-                _("Anticlockwise is usual in Spain."),
-            ),
-            Number(
-                _("Rounds at most"),
-                rules.rounds or 0,
-                range(10_000),
-                lambda n: self._change(rounds=n or None),
-                _("Type a number for a shorter game."),
-                _("no limit"),
-            ),
-        ]
+        presets.setdefault(self.rules, _("house rules"))
+        note = _("Cinquillo opens with the fives, and is played for points.")
+        rows: list[Row] = [Choice(_("Game"), self.rules, presets, self._adopt, note)]
+        for rule in HOUSE_RULES:
+            if rule.field == "target":
+                rows.append(self._stakes_row(rule))
+            if rule.applies(self.rules):
+                rows.append(self._rule_row(rule))
+        return rows
 
-    def _stake_rows(self) -> list[Row]:
-        rules, rule = self.rules, self._rule
-        if rules.target is not None:
-            return [Number(_("Points to win"), rules.target, range(1, 1000), rule("target"))]
-        return [
-            Number(
-                _("Chips each"),
-                rules.chips,
-                range(1, 1000),
-                rule("chips"),
-                _("10 to 15 is usual. Fewer make a shorter game."),
-            ),
-            Choice(
-                _("Ante"), rules.ante, on_or_off(), rule("ante"), _("Everyone pays a chip before each deal.")
-            ),
-            Choice(
-                _("Pay for cards"),
-                rules.pay_for_cards,
-                on_or_off(),
-                rule("pay_for_cards"),
-                _("Losers pay the winner a chip for each card left."),
-            ),
-            Choice(
-                _("Sudden death"),
-                rules.sudden_death,
-                on_or_off(),
-                rule("sudden_death"),
-                _("The game ends the moment someone pays their last chip."),
-            ),
-        ]
+    def _stakes_row(self, target: HouseRule) -> Row:
+        return Choice(
+            _("Play for"),
+            self.rules.target is not None,
+            {False: _("chips"), True: _("points")},
+            lambda points: self._change(target, USUAL_TARGET if points else 0),
+            _("With chips, a pass costs one. With points, each card left costs one."),
+        )
+
+    def _rule_row(self, rule: HouseRule) -> Row:
+        label, note = _(rule.label), _(rule.note)
+        value, change = rule.value(self.rules), partial(self._change, rule)
+        match rule.kind:
+            case Switch(states=states):
+                off, on = states
+                return Choice(label, value, {False: _(off), True: _(on)}, change, note)
+            case Count(values=values, unset=unset):
+                if not isinstance(values, range):
+                    return Choice(label, value, {n: _(name) for n, name in values.items()}, change, note)
+                # A 0 for the points would take their row away from under the cursor.
+                if not unset or rule.stakes == "points":
+                    return Number(label, value, values, change, note)
+                return Number(label, value or 0, range(values.stop), change, note, _(unset))
 
     def bot_rows(self) -> list[Row]:
         levels = {"easy": _("easy"), "normal": _("normal"), "hard": _("hard")}
