@@ -1,5 +1,6 @@
 """`--ssh`: opens the SSH door beside a table, and shuts it when the guests have gone."""
 
+import os
 import threading
 import time
 from collections.abc import Callable
@@ -7,9 +8,10 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Self
 
-from sixes_tui.cli.context import Context, home_path
+from sixes_tui.cli.context import Context, home_path, launcher
+from sixes_tui.ssh import FAILURE_TOLD
 from sixes_tui.table.api.client import Client, Player, Update
-from sixes_tui.table.api.failures import Failure
+from sixes_tui.table.api.failures import Failure, Trouble
 from sixes_tui.table.api.intents import Intent, ShowDoor
 from sixes_tui.table.api.views import Door, LobbyView, Stage, TableView, View
 from sixes_tui.ui.language import _
@@ -84,6 +86,44 @@ class Doorway:
 
         self.shown = None
         return _Relayed(client, with_door)
+
+
+def sit_as_guest(address: str, context: Context, sit: Callable[[Callable[[Player], Client]], int]) -> int:
+    """Play as a guest of the door, which shows nothing of standard error: a crash would be told there."""
+    from sixes_tui.ui.words.troubles import failure_text
+
+    failures: list[Failure] = []
+
+    def reword(view: View) -> View:
+        if isinstance(view, Failure):
+            failures.append(view := _for_guest(view))
+        return view
+
+    def join(player: Player) -> Client:
+        try:
+            return _Relayed(launcher().join(player, address), reword)
+        except Failure as failure:
+            failures.append(_for_guest(failure))
+            raise failures[-1] from None
+
+    try:
+        status = sit(join)
+    except Failure as failure:
+        context.report(failure)
+        status = 1
+    if failures and os.isatty(1) and not os.isatty(2):
+        context.console.say(*failure_text(failures[-1]))
+        return FAILURE_TOLD
+    return status
+
+
+def _for_guest(failure: Failure) -> Failure:
+    """The details of a failure are the host's paths, addresses and libraries."""
+    from sixes_tui.ui.words.troubles import GuestFailure
+
+    files = (Trouble.CANNOT_WRITE, Trouble.BAD_FILE, Trouble.NEWER_FILE)
+    where = _("your saved game") if failure.trouble in files else _("the host's machine")
+    return GuestFailure(failure.trouble, where if failure.detail else "")
 
 
 def as_guest(client: Client) -> Client:

@@ -6,3 +6,6 @@ import warnings
 warnings.filterwarnings("ignore", message=".*deprecated", module=r"asyncssh\.")
 
 __all__: list[str] = []
+
+FAILURE_TOLD = 3
+"""The exit status of a guest's game that has failed and said why. Any other but 0 is a crash."""
