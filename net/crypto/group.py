@@ -12,7 +12,7 @@ from nacl import bindings as sodium
 from nacl.exceptions import CryptoError
 
 from net.crypto.errors import Refused, UnsafeLibrary
-from net.crypto.hashing import Part, digest, wide_digest
+from net.crypto.hashing import Part, digest, numbered_wide_digests, wide_digest
 
 Point = bytes
 T = TypeVar("T")
@@ -23,8 +23,9 @@ ORDER = 2**252 + 27742317777372353535851937790883648493
 G: Point = bytes.fromhex("58" + "66" * 31)
 IDENTITY: Point = bytes.fromhex("01" + "00" * 31)
 FEWEST_TO_SHARE = 24
-"""Multiplications that are worth a second thread, which costs about two of them."""
+"""Multiplications that are worth a second thread, which costs about one of them."""
 
+_HELPER = ThreadPoolExecutor(1, thread_name_prefix="sums")
 _G_PLUS_ORDER_TWO: Point = bytes.fromhex("95" + "99" * 31)
 _BAD_POINT = "a point is not a canonical member of the group"
 
@@ -73,6 +74,11 @@ def random_scalar() -> int:
 
 def hash_to_scalar(label: str, *parts: Part) -> int:
     return int.from_bytes(wide_digest(label, *parts), "little") % ORDER
+
+
+def hash_to_scalars(count: int, label: str, *parts: Part) -> list[int]:
+    """`hash_to_scalar(label, *parts, i)` for each `i` below `count`."""
+    return [int.from_bytes(each, "little") % ORDER for each in numbered_wide_digests(count, label, *parts)]
 
 
 def invert(scalar: int) -> int:
@@ -131,9 +137,10 @@ def _in_halves(work: Callable[[Sequence[T]], R], items: Sequence[T]) -> list[R]:
     if len(items) < FEWEST_TO_SHARE:
         return [work(items)]
     middle = len(items) // 2
-    with ThreadPoolExecutor(1) as helper:
-        second = helper.submit(work, items[middle:])
-        return [work(items[:middle]), second.result()]
+    second = _HELPER.submit(work, items[middle:])
+    first = work(items[:middle])
+    # A helper that has not begun is busy, has no core, or did not survive a fork: do not wait for it.
+    return [first, work(items[middle:]) if second.cancel() else second.result()]
 
 
 class Equations:

@@ -1,11 +1,14 @@
 """Labelled hashes. Every part carries its length, so two different inputs never give the same bytes."""
 
-from cryptography.hazmat.primitives import hashes
+import hashlib
+from collections.abc import Iterator
 
 VERSION = 1
 """The protocol's version. Every hash and signature binds it."""
 
 Part = bytes | int | str
+
+_NUMBER_SIZE = 8
 
 
 def frame(label: str, *parts: Part) -> bytes:
@@ -13,7 +16,7 @@ def frame(label: str, *parts: Part) -> bytes:
     chunks = []
     for part in (f"sixes/{VERSION}/{label}", *parts):
         if isinstance(part, int):
-            part = part.to_bytes(8, "big")
+            part = part.to_bytes(_NUMBER_SIZE, "big")
         elif isinstance(part, str):
             part = part.encode()
         chunks += [len(part).to_bytes(4, "big"), part]
@@ -22,15 +25,25 @@ def frame(label: str, *parts: Part) -> bytes:
 
 def digest(label: str, *parts: Part) -> bytes:
     """SHA-256 of the framed parts."""
-    return _hash(hashes.SHA256(), frame(label, *parts))
+    return hashlib.sha256(frame(label, *parts)).digest()
 
 
 def wide_digest(label: str, *parts: Part) -> bytes:
     """SHA-512 of the framed parts: wide enough to reduce to a scalar without bias."""
-    return _hash(hashes.SHA512(), frame(label, *parts))
+    return hashlib.sha512(frame(label, *parts)).digest()
 
 
-def _hash(algorithm: hashes.HashAlgorithm, data: bytes) -> bytes:
-    state = hashes.Hash(algorithm)
-    state.update(data)
-    return state.finalize()
+def numbered_digests(count: int, label: str, *parts: Part) -> Iterator[bytes]:
+    """`digest(label, *parts, i)` for each `i` below `count`."""
+    return (hashlib.sha256(data).digest() for data in _numbered_frames(count, label, parts))
+
+
+def numbered_wide_digests(count: int, label: str, *parts: Part) -> Iterator[bytes]:
+    """`wide_digest(label, *parts, i)` for each `i` below `count`."""
+    return (hashlib.sha512(data).digest() for data in _numbered_frames(count, label, parts))
+
+
+def _numbered_frames(count: int, label: str, parts: tuple[Part, ...]) -> Iterator[bytes]:
+    # Framing costs more than hashing, and these frames differ only in their last bytes.
+    start = frame(label, *parts, 0)[:-_NUMBER_SIZE]
+    return (start + i.to_bytes(_NUMBER_SIZE, "big") for i in range(count))

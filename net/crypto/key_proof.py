@@ -46,4 +46,4 @@ def _weigh(context: bytes, K: Point, U: Sequence[Point], V: Sequence[Point]) -> 
     if len(U) != len(V):
         raise ValueError("the points must come in pairs")
     statement = digest("key proof", context, K, *U, *V)
-    return statement, [group.hash_to_scalar("key proof weight", statement, i) for i in range(len(U))]
+    return statement, group.hash_to_scalars(len(U), "key proof weight", statement)

@@ -29,6 +29,10 @@ class Step(enum.Enum):
     DONE = 4
 
 
+_STEPS = tuple(Step)
+"""By value. A deal is asked for its step a thousand times, and calling an enum is slow."""
+
+
 def commit_context(terms: Terms, seat: int, hashed: bytes, shares: Escrow) -> bytes:
     return terms.context("commit", seat, hashed, shares.ephemeral, *shares.points, *shares.boxes)
 
@@ -51,7 +55,7 @@ class Deal:
 
     @property
     def step(self) -> Step:
-        return Step(self._turns // len(self.terms.order))
+        return _STEPS[self._turns // len(self.terms.order)]
 
     @property
     def seat(self) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from net.crypto import group
 from net.crypto.group import Point
-from net.crypto.hashing import digest
+from net.crypto.hashing import Part, digest, numbered_digests
 from net.deck.terms import Terms
 
 SEED_SIZE = 32
@@ -31,14 +31,18 @@ def seed_key(terms: Terms, seat: int, seed: bytes) -> int:
 
 def permutation(terms: Terms, seat: int, seed: bytes) -> list[int]:
     """The positions sorted by a hash of each, which favours no order."""
-    return sorted(terms.cards, key=lambda j: digest("seed order", terms.id, seat, seed, j))
+    return _sorted_by_hash(terms, "seed order", terms.id, seat, seed)
 
 
 def cut_order(terms: Terms, cuts: Sequence[bytes]) -> list[int]:
     """The last permutation, which everyone sees and which nobody can know until every shuffle is made."""
-    joint = digest("joint cut", terms.id, *cuts)
-    return sorted(terms.cards, key=lambda j: digest("cut order", joint, j))
+    return _sorted_by_hash(terms, "cut order", digest("joint cut", terms.id, *cuts))
 
 
 def shuffled(k: int, π: Sequence[int], X: Sequence[Point]) -> tuple[Point, ...]:
     return group.scale(k, [X[j] for j in π])
+
+
+def _sorted_by_hash(terms: Terms, label: str, *parts: Part) -> list[int]:
+    hashes = list(numbered_digests(len(terms.cards), label, *parts))
+    return sorted(terms.cards, key=hashes.__getitem__)

@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -114,3 +116,32 @@ def test_a_list_gives_the_same_products_on_one_thread_or_two_and_every_point_is_
             group.scale(3, spoiled)
         with pytest.raises(Refused):
             group.combine(numbers, spoiled)
+
+
+LONG = range(1, 2 * group.FEWEST_TO_SHARE)
+
+
+def test_all_sums_share_one_helper_thread():
+    def threads_after_a_sum():
+        group.scale(3, [P] * len(LONG))
+        return {thread for thread in threading.enumerate() if thread.name.startswith("sums")}
+
+    first = threads_after_a_sum()
+    assert len(first) == 1
+    assert threads_after_a_sum() == first
+
+
+def test_a_sum_does_not_wait_for_a_helper_that_is_busy():
+    done = threading.Event()
+    busy = group._HELPER.submit(done.wait, 60)
+    assert group.combine(LONG, [P] * len(LONG)) == group.multiply(sum(LONG), P)
+    done.set()
+    assert busy.result()
+
+
+def test_the_first_bad_term_gives_the_reason_whichever_thread_finds_one_first():
+    with pytest.raises(Refused, match="identity"):
+        group.combine(
+            [0 if n == group.FEWEST_TO_SHARE - 1 else n for n in LONG],
+            [IDENTITY if n == group.FEWEST_TO_SHARE else P for n in LONG],
+        )
