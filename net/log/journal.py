@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 from filelock import FileLock, Timeout
 
-from net.log.files import write_whole
+from net.files import sync_to_disk, write_whole
 from net.log.frames import BadFile, CutShort, Damaged, first_line, pack, read_frames
 
 JOURNAL_VERSION = 1
@@ -62,7 +62,7 @@ class Journal:
         while data:
             data = data[self._file.write(data) :]
         if sync:
-            os.fsync(self._file.fileno())
+            sync_to_disk(self._file.fileno())
 
     def close(self) -> None:
         if self._file is not None:

@@ -5,7 +5,7 @@ import zlib
 
 import pytest
 
-from net.log.files import write_whole
+from net.files import write_whole
 from net.log.frames import MAX_FRAME, BadFile, Damaged, first_line, pack
 from net.log.journal import InUse, Journal, in_use
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import secrets
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import Annotated
 
 from net.crypto.errors import Refused
-from net.log.files import write_whole
+from net.files import write_whole
 from net.log.frames import BadFile, CutShort, first_line, pack, read_frames
 from net.log.journal import JOURNAL_VERSION, InUse, Journal, in_use
 from net.log.record import record_chunks
@@ -79,7 +80,7 @@ class Store:
         with writing(self.folder):
             self.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.folder.mkdir(mode=0o700, exist_ok=True)
-            probe = self.folder / ".writable"
+            probe = self.folder / f".writable-{secrets.token_hex(8)}"  # Others may be starting here too.
             write_whole(probe, [b"\n"])
             probe.unlink(missing_ok=True)
 

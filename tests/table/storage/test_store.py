@@ -13,7 +13,7 @@ from sixes_tui.table.api.failures import Failure, Trouble
 from sixes_tui.table.api.views import Options
 from sixes_tui.table.runtime.launcher import TableLauncher
 
-FORMATS = Path(__file__).parent.parent / "formats"
+FORMATS = Path(__file__).parents[2] / "formats"
 BOT = Player("Ana", auto="easy")
 
 

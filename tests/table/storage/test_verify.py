@@ -20,7 +20,7 @@ from tests.support.simulator.liars import Liar, garbled
 from tests.support.specimens import ONE
 from tests.support.tables import honest, record_of, table
 
-FORMATS = Path(__file__).parent.parent / "formats"
+FORMATS = Path(__file__).parents[2] / "formats"
 VERDICTS = json.loads((FORMATS / "records.json").read_text())
 
 
