@@ -13,10 +13,13 @@ from cryptography.exceptions import InvalidTag
 from noise.connection import NoiseConnection
 from noise.exceptions import NoiseInvalidMessage, NoiseValueError
 
-from net.crypto.hashing import VERSION, frame
+from net.crypto.hashing import frame
 from net.crypto.identity import Identity, signed_by
 from net.log.wire import Bytes32, Count, Malformed, Schema, Signature, Within, encode
 from net.transport.errors import Broken, DialTrouble, HandshakeRefused
+
+VERSION = 1
+"""Of the handshake and the link alone. Peers agree on a game's version over the link, once it is up."""
 
 MAX_GREETING = 256
 """The longest message of a handshake, in bytes."""
