@@ -1,6 +1,12 @@
 """The one port on which a peer listens, and the connections that it has accepted."""
 
+import contextlib
 import errno
+import socket
+import struct
+import sys
+import time
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import zmq
@@ -12,8 +18,8 @@ from net.transport.handshake import MAX_GREETING
 from net.transport.limits import source_of
 from net.transport.link import QUEUED_FRAMES
 
-UNREAD_MS = 10_000
-"""The system ends a connection whose data stays unread for this long, which libzmq would wait on for ever."""
+LAST_WORDS = 4.0
+"""Seconds that a connection has to read what we sent before we hung up. libzmq would wait for ever."""
 
 QUEUED_CHUNKS = 8
 """Reads of 8 kB that libzmq holds for one connection. The rest waits in the system's buffer."""
@@ -22,6 +28,49 @@ DRAINED_CHUNKS = 128
 """Reads after which a connection that we have hung up on is closed even if it is still sending."""
 
 _BACKLOG = 512
+_NO_LINGER = struct.pack("HH" if sys.platform == "win32" else "ii", 1, 0)
+
+
+@dataclass(frozen=True)
+class _Descriptor:
+    """The system's socket under one of libzmq's connections. libzmq may close it at any moment, and its
+    number then goes to something else, so each use first checks the two ends."""
+
+    number: int
+    ends: object
+
+    @classmethod
+    def of(cls, envelope: zmq.Frame) -> "_Descriptor | None":
+        try:
+            number = int(envelope.get(zmq.SRCFD))
+            with _borrowed(number) as connection:
+                return cls(number, _ends(connection))
+        except (OSError, zmq.ZMQError):
+            return None
+
+    def reset(self) -> None:
+        """End the connection, unread data and all. To libzmq it looks as if the other end had."""
+        with contextlib.suppress(OSError), _borrowed(self.number) as connection:
+            if _ends(connection) == self.ends:
+                connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, _NO_LINGER)
+                connection.shutdown(socket.SHUT_RDWR)
+
+
+@contextlib.contextmanager
+def _borrowed(number: int) -> Iterator[socket.socket]:
+    copy = socket.dup(number)
+    try:
+        connection = socket.socket(fileno=copy)
+        try:
+            yield connection
+        finally:
+            connection.detach()
+    finally:
+        socket.close(copy)
+
+
+def _ends(connection: socket.socket) -> object:
+    return connection.getsockname(), connection.getpeername()
 
 
 @dataclass
@@ -37,6 +86,7 @@ class Caller:
     listener: "Listener"
     name: bytes
     host: str
+    descriptor: _Descriptor | None
     gone: bool = False
     """libzmq does not announce the end of a connection whose queue is full, so a failed write has to."""
     reader: zmtp.Reader = field(default_factory=lambda: zmtp.Reader(MAX_GREETING))
@@ -67,7 +117,6 @@ class Listener:
             self.socket.ipv6 = self.ipv6 = ipv6
             self.socket.sndhwm, self.socket.rcvhwm = QUEUED_FRAMES, QUEUED_CHUNKS
             self.socket.backlog = _BACKLOG
-            self.socket.tcp_maxrt = UNREAD_MS
             try:
                 self.socket.bind(f"tcp://{where}")
                 break
@@ -81,6 +130,7 @@ class Listener:
         self.port = int(self.socket.get_string(zmq.LAST_ENDPOINT).rpartition(":")[2])
         self._callers: dict[bytes, Caller] = {}
         self._leaving: dict[bytes, _Leaving] = {}
+        self._reset_at: dict[_Descriptor, float] = {}
         self._reads = 0
 
     def read(self) -> tuple[Caller | None, bytes] | None:
@@ -106,13 +156,20 @@ class Listener:
             host = str(envelope.get("Peer-Address"))
         except zmq.ZMQError:
             host = ""
-        self._callers[name] = Caller(self, name, host)
+        descriptor = _Descriptor.of(envelope)
+        if descriptor:  # A new connection may have the very number and ends of an old one.
+            self._reset_at.pop(descriptor, None)
+        self._callers[name] = Caller(self, name, host, descriptor)
         return self._callers[name], b""
 
     def hang_up(self, caller: Caller) -> None:
         """Ignore a connection from now on. `sweep` closes it."""
         del self._callers[caller.name]
         self._leaving[caller.name] = _Leaving(self._reads)
+        if caller.descriptor and all(
+            caller.descriptor != other.descriptor for other in self._callers.values()
+        ):
+            self._reset_at[caller.descriptor] = time.monotonic() + LAST_WORDS
 
     def sweep(self) -> None:
         """Close the connections that we have hung up on and that have nothing left to read.
@@ -124,6 +181,9 @@ class Listener:
             for name, leaving in list(self._leaving.items()):
                 if self._reads - leaving.last_read >= two_turns:
                     self._close(name)
+        while self._reset_at and self._reset_at[oldest := next(iter(self._reset_at))] <= time.monotonic():
+            del self._reset_at[oldest]
+            oldest.reset()
 
     def _close(self, name: bytes) -> None:
         # An empty message closes a connection, but like any other it needs room in the queue.

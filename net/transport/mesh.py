@@ -23,7 +23,7 @@ from net.transport.listener import Caller, Listener
 __all__ = ["MAX_MESSAGE", "DialFailed", "DialTrouble", "Down", "LinkEvent", "Mesh", "Received", "Up"]
 
 MAX_CALLERS = 128
-"""Connections that have not finished a handshake. macOS lets a process open 256 files."""
+"""Connections that have not finished a handshake. Each takes one of the process's open files."""
 
 MAX_GUESTS = 40
 """Accepted links to keys with no seat: watchers, and those who are about to ask for one."""

@@ -13,6 +13,7 @@ import zmq
 from net.crypto.identity import Identity
 from net.transport import dialler, limits, link, listener, mesh
 from net.transport.errors import CannotBind, NotLocal, PortInUse
+from net.transport.listener import Listener
 from net.transport.mesh import MAX_MESSAGE, DialFailed, DialTrouble, Down, Mesh, Received, Up
 from tests.support.strangers import RUDE, is_hung_up_on
 
@@ -358,3 +359,39 @@ def test_a_peer_that_does_not_read_blocks_neither_sending_nor_closing(world):
     world.peers.append(deaf)
     world.until(lambda: deaf.got(Down))
     assert 0 < len(deaf.messages) < 500
+
+
+@pytest.mark.skipif(not os.path.isdir("/dev/fd"), reason="counts open files in /dev/fd")
+@pytest.mark.parametrize("queue_is_full", [False, True])
+def test_a_connection_that_never_reads_is_closed_all_the_same(monkeypatch, queue_is_full):
+    monkeypatch.setattr(listener, "LAST_WORDS", 0.2)
+    with zmq.Context() as context, contextlib.closing((port := Listener(context, "127.0.0.1", 0)).socket):
+        port.socket.linger = 0
+        with socket.create_connection(("127.0.0.1", port.port)):
+            assert port.socket.poll(30_000)
+            caller, _ = port.read()
+            with_ours = len(os.listdir("/dev/fd"))
+            assert caller.offer(bytes(30_000_000))
+            while queue_is_full and caller.offer(b"more"):
+                pass
+            caller.close()
+            deadline = time.monotonic() + 30
+            while len(os.listdir("/dev/fd")) >= with_ours or port._leaving:
+                assert time.monotonic() < deadline
+                port.socket.poll(10)
+                port.read()
+                port.sweep()
+
+
+def test_the_next_user_of_a_closed_connections_descriptor_is_left_alone(world, monkeypatch):
+    monkeypatch.setattr(listener, "LAST_WORDS", 1.0)
+    host, guest = world.peer(), world.peer()
+    strangers = [world.connect(host) for _ in range(20)]
+    for stranger in strangers:
+        stranger.sendall(RUDE["http"])
+    world.until(lambda: all(map(is_hung_up_on, strangers)))
+    world.link(guest, host)
+    world.until(lambda: not host._listener._reset_at)
+    guest.send(host.key, b"still here")
+    world.until(lambda: host.messages)
+    assert not host.got(Down) + guest.got(Down)
