@@ -4,12 +4,12 @@ Each command's module is imported only when it runs, so that none waits for what
 """
 
 import argparse
-import io
 import logging
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
+from sixes_tui.cli import process
 from sixes_tui.cli.context import Context, UsageError, settings_path
 from sixes_tui.cli.logfile import start_log
 from sixes_tui.cli.parser import asked_language, build_parser, parse
@@ -23,9 +23,7 @@ __all__ = ["main"]
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    process.set_up()
     settings = SettingsFile(None if arguments[:1] == ["guest"] else settings_path())
     # Programs get the same words whoever runs them.
     set_language(asked_language(arguments) or ("en" if "--json" in arguments else settings.current.language))

@@ -10,7 +10,7 @@ from pathlib import Path
 from sixes_tui.table.api.client import Launcher, Player
 from sixes_tui.table.api.failures import Failure
 from sixes_tui.ui.app.opening import Opening
-from sixes_tui.ui.console import Console
+from sixes_tui.ui.console import Console, is_terminal
 from sixes_tui.ui.look import Look, is_dumb, to_ascii
 from sixes_tui.ui.settings import SettingsFile
 
@@ -57,7 +57,7 @@ class Context:
         self.guest = args.command == "guest"
         if args.json:
             self.mode = Mode.JSON
-        elif args.plain or is_dumb() or not (os.isatty(0) and os.isatty(1)):
+        elif args.plain or is_dumb() or not (is_terminal(0) and is_terminal(1)):
             self.mode = Mode.PLAIN
         else:
             self.mode = Mode.SCREEN

@@ -3,13 +3,14 @@
 import argparse
 import getpass
 import os
+import sys
 import warnings
 from dataclasses import replace
 
 from sixes_tui.cli.context import Context, Mode, UsageError
 from sixes_tui.table.api.client import Player
 from sixes_tui.table.api.text import MAX_NAME, clean
-from sixes_tui.ui.console import MAX_LINE, decode_line
+from sixes_tui.ui.console import MAX_LINE, decode_line, is_terminal
 from sixes_tui.ui.language import _
 from sixes_tui.ui.look import to_ascii
 
@@ -18,7 +19,7 @@ def chosen_player(args: argparse.Namespace, context: Context) -> Player:
     settings = context.settings
     if args.name and (problem := settings.save(replace(settings.current, name=clean(args.name, MAX_NAME)))):
         context.warn(problem)
-    watched = context.mode is not Mode.JSON and os.isatty(1)
+    watched = context.mode is not Mode.JSON and is_terminal(1)
     usual_pace = settings.current.seconds if watched else 0.0
     return Player(
         name=settings.current.name or _login_name(context),
@@ -41,15 +42,25 @@ def _login_name(context: Context) -> str:
 def _ask_password() -> str:
     """Ask at the terminal; with none, take the first line of standard input."""
     try:
-        with warnings.catch_warnings(action="error", category=getpass.GetPassWarning):
-            password = getpass.getpass(to_ascii(_("Password: ")))
-    except getpass.GetPassWarning:
-        password = _first_line()
-    except (EOFError, UnicodeError):
+        password = _typed_password()
+        if password is None:
+            password = _first_line()
+    except (EOFError, UnicodeError, OSError):
         password = ""
     if not password:
         raise UsageError(_("No password was given. Type one when asked, or set SIXES_PASSWORD."))
     return password
+
+
+def _typed_password() -> str | None:
+    """None if there is no terminal to ask at."""
+    if sys.platform == "win32" and not is_terminal(0):  # There getpass waits for keys, console or not.
+        return None
+    try:
+        with warnings.catch_warnings(action="error", category=getpass.GetPassWarning):
+            return getpass.getpass(to_ascii(_("Password: ")))
+    except getpass.GetPassWarning:
+        return None
 
 
 def _first_line() -> str:

@@ -31,6 +31,17 @@ class Typed:
     """None at the end of input."""
 
 
+def is_terminal(descriptor: int) -> bool:
+    """Whether a person may be there. Windows calls every character device a terminal, even NUL."""
+    if sys.platform == "win32" and os.isatty(descriptor):
+        import ctypes
+        import msvcrt
+
+        handle = ctypes.c_void_p(msvcrt.get_osfhandle(descriptor))
+        return bool(ctypes.windll.kernel32.GetConsoleMode(handle, ctypes.byref(ctypes.c_ulong())))
+    return os.isatty(descriptor)
+
+
 def stop_on_signals() -> None:
     """Turn SIGTERM and SIGHUP into `CutOff`, unless they are ignored, as under nohup."""
     numbers = [signal.SIGTERM] if sys.platform == "win32" else [signal.SIGTERM, signal.SIGHUP]
@@ -48,7 +59,7 @@ def stop_on_signals() -> None:
 class Console:
     def __init__(self, *, ascii: bool = False) -> None:
         self.ascii = ascii
-        self.interactive = os.isatty(0)
+        self.interactive = is_terminal(0)
         self._ended = False
         self._inbox: queue.SimpleQueue[Typed | Update] = queue.SimpleQueue()
         self._room = threading.Semaphore(MAX_AHEAD)
@@ -103,7 +114,7 @@ class Console:
             except queue.Empty:
                 continue
             if item == Typed(None):
-                if self.interactive and not os.isatty(0):
+                if self.interactive and not is_terminal(0):
                     raise CutOff
                 self._ended = True
             return item
@@ -164,7 +175,7 @@ def _read_input() -> bytes:
         except (AttributeError, ValueError):  # Standard input is closed.
             return b""
         except OSError:
-            if not os.isatty(0):
+            if not is_terminal(0):
                 return b""
             data = None  # The terminal lives, but we are in the background.
         if data is not None:

@@ -1,0 +1,59 @@
+"""What `main` changes in its own process: the limit on open files, and how a crash is told."""
+
+import subprocess
+import sys
+
+import pytest
+
+from sixes_tui.cli.process import OPEN_FILES
+
+CRASHES = {
+    "before the flags are read": "cli.parse = crash",
+    "in a command": "cli._run = crash",
+    "in a thread": """
+def run(*_):
+    thread = threading.Thread(target=crash)
+    thread.start()
+    thread.join()
+cli._run = run""",
+    "in a finaliser": "cli._run = lambda *_: type('Thing', (), {'__del__': crash})() and 0",
+}
+
+
+def python(program, *arguments):
+    command = [sys.executable, "-c", program, *map(str, arguments)]
+    return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=120)
+
+
+@pytest.mark.parametrize(("soft", "hard", "raised"), [(256, 2000, OPEN_FILES), (256, 300, 300), (2000,) * 3])
+def test_the_limit_on_open_files_is_raised_as_far_as_is_needed_and_allowed(soft, hard, raised):
+    pytest.importorskip("resource", reason="Windows has no such limit")
+    done = python(f"""
+import resource
+from sixes_tui.cli import main
+resource.setrlimit(resource.RLIMIT_NOFILE, ({soft}, {hard}))
+main(["rules"])
+print(*resource.getrlimit(resource.RLIMIT_NOFILE))""")
+    assert done.stdout.splitlines()[-1] == f"{raised} {hard}"
+
+
+@pytest.mark.parametrize("where", CRASHES)
+def test_a_crash_shows_no_secret_and_no_path(where, tmp_path):
+    log = tmp_path / "log"
+    done = python(
+        f"""
+import sys, threading
+from sixes_tui import cli
+def crash(*_):
+    password = "hunter" + "2"
+    raise LookupError(password)
+{CRASHES[where]}
+sys.exit(cli.main())""",
+        *("play", "--lang", "en", "--log", log),
+    )
+    shown = done.stdout + done.stderr
+    assert ("LookupError" in shown) == (where != "in a finaliser")
+    assert not any(text in shown for text in ("hunter2", "Traceback", ".py", "<string>"))
+    if where != "before the flags are read":
+        assert "in crash" in log.read_text()
+        assert "hunter2" not in log.read_text()
