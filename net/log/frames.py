@@ -16,6 +16,10 @@ class BadFile(Exception):
     """Not a file of the kind and version expected."""
 
 
+class NewerFormat(BadFile):
+    """A later release made the file."""
+
+
 class Damaged(BadFile):
     """A frame's bytes have changed."""
 
@@ -33,11 +37,29 @@ def pack(data: bytes) -> bytes:
     return _HEAD.pack(size, zlib.crc32(size.to_bytes(4, "big")), zlib.crc32(data)) + data
 
 
-def read_frames(file: BinaryIO, kind: str, version: int) -> Iterator[bytes]:
-    """Check the first line, then yield each frame's data."""
-    _read_first_line(file, kind, version)
+def read_frames(file: BinaryIO, kind: str, newest: int) -> Iterator[bytes]:
+    """Each frame's data, from a file of any version up to `newest`."""
+    yield from open_frames(file, kind, newest)[1]
+
+
+def open_frames(file: BinaryIO, kind: str, newest: int) -> tuple[int, Iterator[bytes]]:
+    """The version in the first line, and the frames after it. The file may be a pipe."""
+    known = {first_line(kind, version): version for version in range(1, newest + 1)}
+    line = file.readline(len(first_line(kind, newest)) + 8)
+    if line in known:
+        return known[line], _frames(file, len(line))
+    if any(whole.startswith(line) for whole in known):
+        raise CutShort
+    name, _, number = line.removesuffix(b"\n").rpartition(b" ")
+    if name == f"sixes {kind}".encode() and number.isdigit() and int(number) > newest:
+        raise NewerFormat(
+            f"a {kind} of format {int(number)}, made by a newer Sixes; this one reads up to format {newest}"
+        )
+    raise BadFile(f"not a Sixes {kind}")
+
+
+def _frames(file: BinaryIO, start: int) -> Iterator[bytes]:
     while head := file.read(_HEAD.size):
-        start = file.tell() - len(head)
         if len(head) < _HEAD.size:
             raise CutShort
         size, size_sum, data_sum = _HEAD.unpack(head)
@@ -51,16 +73,4 @@ def read_frames(file: BinaryIO, kind: str, version: int) -> Iterator[bytes]:
         if data_sum != zlib.crc32(data):
             raise Damaged(f"the frame at byte {start} is damaged")
         yield data
-
-
-def _read_first_line(file: BinaryIO, kind: str, version: int) -> None:
-    expected = first_line(kind, version)
-    line = file.readline(len(expected) + 8)
-    if line == expected:
-        return
-    if expected.startswith(line):
-        raise CutShort
-    name, _, number = line.removesuffix(b"\n").rpartition(b" ")
-    if name == f"sixes {kind}".encode() and number.isdigit() and int(number) != version:
-        raise BadFile(f"a {kind} of format {int(number)}; this version of Sixes reads format {version}")
-    raise BadFile(f"not a Sixes {kind}")
+        start += _HEAD.size + size

@@ -9,9 +9,10 @@ from typing import BinaryIO
 from filelock import FileLock, Timeout
 
 from net.files import sync_to_disk, write_whole
-from net.log.frames import BadFile, CutShort, Damaged, first_line, pack, read_frames
+from net.log.frames import BadFile, CutShort, Damaged, first_line, open_frames, pack
 
-JOURNAL_VERSION = 1
+JOURNAL_VERSION = 2
+"""Version 2 only adds kinds of frame, so an older journal is migrated by changing its first line."""
 LOCK_WAIT = 0.5
 """Seconds. Listing the unfinished games holds each lock for an instant."""
 
@@ -25,6 +26,7 @@ class Journal:
         self.path = path
         self._lock = _lock_for(path)
         self._file: BinaryIO | None = None
+        self._version = JOURNAL_VERSION
         try:
             self._lock.acquire(timeout=LOCK_WAIT)
         except Timeout:
@@ -39,7 +41,8 @@ class Journal:
         frames, end = [], 0
         with self.path.open("rb") as file:
             try:
-                for frame in read_frames(file, "journal", JOURNAL_VERSION):
+                self._version, stored = open_frames(file, "journal", JOURNAL_VERSION)
+                for frame in stored:
                     frames.append(frame)
                     end = file.tell()
             except CutShort:
@@ -58,6 +61,10 @@ class Journal:
     def append(self, frames: Iterable[bytes], *, sync: bool) -> None:
         """With `sync`, returns only once everything so far is on disk."""
         assert self._file is not None
+        if self._version < JOURNAL_VERSION:
+            with self.path.open("r+b") as file:
+                file.write(first_line("journal", JOURNAL_VERSION))
+            self._version = JOURNAL_VERSION
         data = memoryview(b"".join(map(pack, frames)))
         while data:
             data = data[self._file.write(data) :]

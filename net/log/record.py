@@ -4,21 +4,28 @@ from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
 from net.log.evidence import Evidence, Logged
-from net.log.frames import first_line, pack, read_frames
+from net.log.frames import first_line, open_frames, pack
 from net.log.wire import Schema, encode
 
-RECORD_VERSION = 1
+RECORD_VERSION = 2
+"""The newest. A record has the version of its game, so that all who played it can read it."""
 
 Item = Logged | Evidence
 _ITEM: Schema[Item] = Schema(Item)
 
 
-def record_chunks(items: Iterable[Item]) -> Iterator[bytes]:
-    yield first_line("record", RECORD_VERSION)
+def record_chunks(items: Iterable[Item], version: int = RECORD_VERSION) -> Iterator[bytes]:
+    yield first_line("record", version)
     for item in items:
         yield pack(encode(item))
 
 
 def read_record(file: BinaryIO) -> Iterator[Item]:
     """Yields items until the file ends or raises `CutShort`, `BadFile` or `Malformed`."""
-    return map(_ITEM.decode, read_frames(file, "record", RECORD_VERSION))
+    yield from open_record(file)[1]
+
+
+def open_record(file: BinaryIO) -> tuple[int, Iterator[Item]]:
+    """The version in the first line, and the items after it."""
+    version, frames = open_frames(file, "record", RECORD_VERSION)
+    return version, map(_ITEM.decode, frames)

@@ -1,6 +1,7 @@
 """Typed msgpack. A frozen dataclass is the schema: it travels as the list of its fields, behind its `TAG` if
 it has one, and nothing is decoded that does not match it in type, size and canonical form."""
 
+import contextlib
 import dataclasses
 import functools
 import itertools
@@ -18,6 +19,8 @@ MAX_LISTS = 512
 
 T = TypeVar("T")
 _Reader = Callable[[Any], Any]
+_LIST_STARTS = {bytes([code]) for code in (*range(0x90, 0xA0), 0xDC, 0xDD)}
+_SCALARS = (bool, bytes, int, str)
 
 
 class Malformed(ValueError):
@@ -68,8 +71,27 @@ class Schema(Generic[T]):
         return value
 
 
+def leading_items(data: bytes, count: int) -> list[object]:
+    """The first items of an encoded list, up to one that is itself a list: enough to tell its schema."""
+    unpacker = msgpack.Unpacker(max_buffer_size=len(data) + 1, max_map_len=0, max_ext_len=0)
+    unpacker.feed(data)
+    items: list[object] = []
+    with contextlib.suppress(ValueError, msgpack.UnpackException):
+        for _ in range(min(count, unpacker.read_array_header())):
+            if data[unpacker.tell() :][:1] in _LIST_STARTS:
+                break
+            items.append(unpacker.unpack())
+    return items
+
+
+@functools.cache
+def _field_names(shape: type) -> tuple[str, ...]:
+    return tuple(field.name for field in dataclasses.fields(shape))
+
+
 def _as_list(value: Any) -> list[object]:
-    fields = [getattr(value, field.name) for field in dataclasses.fields(value)]
+    shape: type = type(value)
+    fields = [getattr(value, name) for name in _field_names(shape)]
     return [value.TAG, *fields] if hasattr(value, "TAG") else fields
 
 
@@ -85,7 +107,7 @@ def _reader(shape: Any) -> _Reader:
         return _one_of(arguments)
     if dataclasses.is_dataclass(shape):
         return _record(shape)
-    if shape in (bool, bytes, int, str):
+    if shape in _SCALARS:
         return functools.partial(_exactly, shape)
     raise TypeError(f"{shape} has no wire form")
 
@@ -112,6 +134,8 @@ def _one_of(shapes: tuple[Any, ...]) -> _Reader:
         rest = tuple(shape for shape in shapes if shape is not types.NoneType)
         present = _reader(rest[0]) if len(rest) == 1 else _one_of(rest)
         return lambda plain: None if plain is None else present(plain)
+    if set(shapes) <= set(_SCALARS):
+        return lambda plain: plain if type(plain) in shapes else _exactly(shapes[0], plain)
     readers = {shape.TAG: _reader(shape) for shape in shapes}
 
     def read_tagged(plain: Any) -> Any:

@@ -99,14 +99,15 @@ class Chain(Generic[G]):
         if not entry.starts_table:
             self._by_last[entry.author, entry.last] = entry
 
-    def restore(self, item: Item, *, rollback: bool) -> None:
-        """Take an item from a file, checking all of it. A journal may roll back; a record is one line."""
+    def restore(self, item: Item, *, rollback: bool, trusted: bool = False) -> None:
+        """Take an item from a file. A journal may roll back; a record is one line. A `trusted` file holds
+        only what this peer has checked before, so signatures catch damage and the proofs are skipped."""
         if not isinstance(item, Logged):
             self.findings.append(self.weigh(item))
             return
         entry = self.authentic(item.entry)
         before = (self.state_at(entry.prev) if rollback else None) or self.ledger
-        self.adopt(entry, before.apply(entry))
+        self.adopt(entry, before.apply(entry, own=trusted))
 
     def weigh(self, evidence: Evidence) -> Finding:
         """What the evidence proves. Raises `Refused` if it proves nothing."""

@@ -39,7 +39,7 @@ class SharedGame(Protocol):
     def open(self, table: bytes, active: tuple[int, ...]) -> Self: ...
 
     def act(self, move: bytes, *, own: bool) -> Self:
-        """`own` marks a move that this process has just made, whose proof it need not check."""
+        """`own` marks a move that this peer has made or has checked before, whose proof it need not check."""
 
     def check_shares(self, gone: int, holder: int, shares: tuple[bytes, ...]) -> None: ...
 

@@ -5,6 +5,7 @@ always the same one, whatever W wrote, and that peer alone decides between W's l
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Generic
 
 from net.crypto.errors import Refused
@@ -90,7 +91,7 @@ class Ledger(Generic[G]):
             waiting=everyone,
         )
 
-    @property
+    @cached_property
     def wanted(self) -> int | None:
         """Whose entry would move the table on. None once the game is over."""
         if self.waiting:
@@ -99,12 +100,12 @@ class Ledger(Generic[G]):
             return self.game_state.writer
         return self.author if self.game_state.phase is Phase.BETWEEN else None
 
-    @property
+    @cached_property
     def due(self) -> int | None:
         """Who writes next: the wanted peer, or one that has to nod on the way to it."""
         return self.wanted if self.wanted in (None, self.author) else self.follower
 
-    @property
+    @cached_property
     def acting(self) -> bool:
         """The next entry is a move of the game."""
         return not self.waiting and self.game_state.phase is Phase.ROUND and self.due == self.wanted

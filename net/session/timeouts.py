@@ -46,11 +46,13 @@ class Timeouts(Generic[G]):
         self._head = chain.ledger.head
         self.since = self._looked = now
         """When the head last moved."""
+        self.named: set[int] = set()
         self._outage = float("-inf")
 
     @property
     def cheats(self) -> set[int]:
-        return {*self._chain.ledger.game_state.liars, *(finding.peer for finding in self._chain.findings)}
+        proved = (finding.peer for finding in self._chain.findings)
+        return {*self.named, *self._chain.ledger.game_state.liars, *proved}
 
     def gone(self, peer: int) -> bool:
         """It has said that it leaves, or has carried on at a table that is not in our log."""

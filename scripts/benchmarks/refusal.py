@@ -139,11 +139,11 @@ def floods() -> Iterator[Case]:
         bodies = (replace(body, prev=n.to_bytes(32, "big"), last=last or body.last) for n in range(FLOOD))
         return [Entries(chain.id, (Entry.sign(liar, body).signed,)) for body in bodies]
 
-    have, sent = Have(chain.id, (chain.entries[-2].id,)), partial(len, session.gossip.outbox)
+    have, sent = Have(chain.id, (chain.entries[-2].id,)), partial(len, session._gossip.outbox)
     yield "a member's requests", flood(MEMBER_RATE[0], sent, [have] * FLOOD)
     yield "a watcher's requests", flood(WATCHER_RATE[0], sent, [have] * FLOOD, _HASH)
-    yield "chat", flood(ASIDE_RATE[0], partial(len, session.gossip.asides), list(map(chat, range(FLOOD))))
-    yield "early entries", flood(MAX_EARLY, lambda: len(session.intake._early[1]), early(None))
+    yield "chat", flood(ASIDE_RATE[0], partial(len, session._gossip.asides), list(map(chat, range(FLOOD))))
+    yield "early entries", flood(MAX_EARLY, lambda: len(session._intake._early[1]), early(None))
     yield "double signatures", flood(MAX_DOUBLES, partial(len, chain.findings), early(chain.id))
     watchers = [(number.to_bytes(32, "big"), encode(have)) for number in range(FLOOD)]
     yield "watchers", partial(at_most, MAX_WATCHERS, sent, watchers)

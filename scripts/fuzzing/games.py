@@ -200,7 +200,7 @@ def _situation(peer: Peer, data: bytes) -> tuple[object, ...]:
     if not peer.live:
         return type(peer.stage), kind, len(peer.seated)
     session = peer.live.session
-    ledger, judgement = session.chain.ledger, session.judgement
+    ledger, judgement = session.chain.ledger, session._judgement
     role = (
         session.me is None,
         session.me in ledger.active,

@@ -14,10 +14,20 @@ from sixes_tui.table.api.failures import Failure
 from sixes_tui.table.api.views import Options
 from sixes_tui.table.runtime.peer import Peer
 from sixes_tui.table.state.setup import Setup
-from sixes_tui.table.storage.store import Store, Summary
+from sixes_tui.table.storage.store import Store
+from sixes_tui.table.storage.summary import SummaryV2
 
 _RAW = 7
-_SUMMARY = Summary(1 << 30, 1, Setup(Rules(players=3), Options(), ("Ana", "Bo")), (9, 21, 0), (1,), b"\1\xff")
+_SUMMARY = SummaryV2(
+    1 << 30,
+    1,
+    Setup(Rules(players=3), Options(), ("Ana", "Bo")).encode(),
+    (9, 21, 0),
+    (1,),
+    b"\1\xff",
+    (0, 0, 1),
+    False,
+)
 
 
 def run(seeds: Seeds, data: bytes, folder: Path) -> str:

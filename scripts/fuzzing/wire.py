@@ -18,10 +18,12 @@ from scripts.fuzzing.tape import Tape
 from sixes_tui.rules import Rules
 from sixes_tui.table.api import intents
 from sixes_tui.table.api.failures import Failure
-from sixes_tui.table.api.views import Door, Options
-from sixes_tui.table.lobby.messages import Bye, Knock, Line, Lobby, TurnedAway
+from sixes_tui.table.api.views import Options
+from sixes_tui.table.lobby.messages import Bye, DoorV1, Hello, Knock, Line, LobbyV1, LobbyV2, TurnedAway
 from sixes_tui.table.play.saved import JOURNAL_ITEM
 from sixes_tui.table.runtime.peer import MESSAGE, Peer
+from sixes_tui.table.state.version1 import OptionsV1, RulesV1
+from sixes_tui.table.state.version2 import Setting
 from sixes_tui.table.storage.verify import verify
 
 _RAW = 7
@@ -145,10 +147,21 @@ class Siege:
     def _lobby_talk(self) -> None:
         tape, key = self._tape, self._peer.identity.box_key
         name = tape.pick(TEXTS)[:24]
+        room = (tape.pick(TEXTS),), DoorV1(name, name), 0
         messages = [
             Knock(name, key, key, watch=tape.one_in(2)),
             Line(name, tape.pick(TEXTS)),
-            Lobby(("P0", name), 1, Rules(), Options(), (tape.pick(TEXTS),), Door(name, name), 0),
+            LobbyV1(("P0", name), 1, RulesV1.of(Rules()), OptionsV1.of(Options()), *room),
+            LobbyV2(
+                ("P0", name),
+                1,
+                (Setting(tape.pick(["first_to", "ante", "x"]), tape.below(3)),),
+                (),
+                *room,
+                (tape.below(8),),
+                (0, tape.below(8)),
+            ),
+            Hello(tape.below(4), (tape.below(4),), room[0]),
             tape.pick([Bye(), TurnedAway(tape.pick(TEXTS))]),
         ]
         self._say(tape.pick(messages), odds=2)

@@ -13,7 +13,7 @@ from sixes_tui.rules import Rules
 from sixes_tui.table.api.views import Options
 from sixes_tui.table.play.saved import restore
 from sixes_tui.table.runtime.dialling import to_dial
-from sixes_tui.table.state.setup import Setup
+from sixes_tui.table.state.version1 import OptionsV1, RulesV1, TermsV1
 from sixes_tui.table.storage.store import Store
 from tests.support.simulator.repeatable import cheap_arithmetic
 from tests.support.simulator.world import World
@@ -45,7 +45,14 @@ def test_a_peer_cannot_slip_text_into_an_address_as_its_zone(ip, loopback, zone)
 def test_the_mark_for_a_round_without_a_winner_is_not_a_seat(tmp_path, you, winner, listed):
     home = Store(tmp_path)
     home.prepare()
-    summary = [1 << 30, you, Setup(Rules(players=3), Options(), ("Ana",)), [9, 21, 0], [winner], b"\1\xff"]
+    summary = [
+        1 << 30,
+        you,
+        TermsV1(RulesV1.of(Rules(players=3)), OptionsV1.of(Options()), ("Ana",)),
+        [9, 21, 0],
+        [winner],
+        b"\1\xff",
+    ]
     (home.folder / "game.summary").write_bytes(first_line("summary", 1) + pack(encode(summary)))
     assert len(home.history()) == listed
 

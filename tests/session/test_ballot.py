@@ -14,14 +14,14 @@ pytestmark = pytest.mark.usefixtures("quick")
 
 
 def offered(session, carry):
-    session.intake.take(carry.signed)
-    assert session.intake.offers[carry.author][0] == carry
-    return session.ballot
+    session._intake.take(carry.signed)
+    assert session._intake.offers[carry.author][0] == carry
+    return session._ballot
 
 
 def test_a_vote_holds_only_for_the_pause_in_which_it_was_cast():
     script = Script().in_play()
-    ballot, stall = script.session(0).ballot, Stall(StallCause.TWO_GONE, (1, 2), script.ledger.head)
+    ballot, stall = script.session(0)._ballot, Stall(StallCause.TWO_GONE, (1, 2), script.ledger.head)
     for later, kept in ((stall, stall.anchor), (replace(stall, anchor=script.chain.id), None), (None, None)):
         ballot.cast(stall, 0)
         ballot.lapse(later)
@@ -34,7 +34,7 @@ def test_a_vote_holds_only_for_the_pause_in_which_it_was_cast():
 def test_a_voter_follows_a_carry_from_its_own_anchor_that_leaves_out_no_voter(stay, back, followed):
     script = Script().in_play()
     session, stall = script.session(1), Stall(StallCause.TOO_FEW, (3,), script.ledger.head)
-    session.roster.hear(2, 1, Presence(script.ledger.table, carry=stall.anchor), 0)
+    session._roster.hear(2, 1, Presence(script.ledger.table, carry=stall.anchor), 0)
     ballot = offered(session, script.entry(Carry(stay), 0, script.chain.state(script.ledger.length - back)))
     ballot.cast(stall, 0)
     assert (ballot.to_accept(stall, 0) is not None) == followed
@@ -68,5 +68,5 @@ def test_an_offer_lapses_when_its_anchor_is_rolled_back():
     late = script.write(script.honest())
     session = script.session(drop.author)
     assert offered(session, script.entry(Carry((late.author,)), late.author)).to_rejoin()
-    session.intake.take(drop.signed)
-    assert session.ballot.to_rejoin() is None
+    session._intake.take(drop.signed)
+    assert session._ballot.to_rejoin() is None

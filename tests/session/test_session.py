@@ -26,31 +26,31 @@ class Split:
         assert self.mine.author != self.theirs.author
         self.session = script.session(self.mine.author, self.carry)
         for entry in script.chain.entries[start : self.theirs.index]:
-            self.session.intake.take(entry.signed)
+            self.session._intake.take(entry.signed)
         assert self.session.chain.ledger.head == self.theirs.prev
 
 
 def test_back_on_a_branch_that_it_left_a_peer_sends_the_same_entry_again():
     split = Split()
-    split.session.intake.take(split.theirs.signed)
+    split.session._intake.take(split.theirs.signed)
     split.session.tick(0)
     assert split.session.chain.entries[split.mine.index] == split.mine
 
 
 def test_it_signs_nothing_if_that_branch_now_goes_another_way():
     split = Split()
-    split.session.intake.take(split.twin.signed)
+    split.session._intake.take(split.twin.signed)
     split.session.tick(0)
     ledger = split.session.chain.ledger
     assert (ledger.head, ledger.due) == (split.twin.id, split.mine.author)
-    assert not split.session.my_turn and not split.session.signed
+    assert not split.session.my_turn and not split.session._signed
 
 
 def test_a_carry_that_was_rolled_back_is_not_followed_again():
     split = Split()
-    split.session.intake.take(split.carry.signed)
-    assert split.session.intake.offers
-    assert split.session.ballot.to_rejoin() is None
+    split.session._intake.take(split.carry.signed)
+    assert split.session._intake.offers
+    assert split.session._ballot.to_rejoin() is None
 
 
 @pytest.mark.parametrize("flaw", [None, "none given", "for another head", "by another key"])
@@ -58,12 +58,12 @@ def test_the_decider_drops_only_on_a_true_time_out_from_everyone(flaw):
     script = Script().in_play()
     ledger = script.ledger
     session = script.session(ledger.decider)
-    session.roster.hear(ledger.due, 1, Presence(ledger.table, leaving=True), 0)
+    session._roster.hear(ledger.due, 1, Presence(ledger.table, leaving=True), 0)
     for peer in set(ledger.witnesses) - {ledger.decider}:
         head = script.chain.id if flaw == "for another head" else ledger.head
         signer = script.identities[ledger.due if flaw == "by another key" else peer]
         timeout = None if flaw == "none given" else Timeout(head, signer.sign("timeout", head))
-        session.roster.hear(peer, 1, Presence(ledger.table, timeout=timeout), 0)
+        session._roster.hear(peer, 1, Presence(ledger.table, timeout=timeout), 0)
     session.tick(0)
     assert session.chain.ledger.dropping == (None if flaw else ledger.due)
 
@@ -80,7 +80,7 @@ def test_a_round_opens_with_those_who_have_truly_asked_to_return_and_are_here(fl
         ledger.table, leaving=flaw == "has left again", request=None if flaw == "has not asked" else request
     )
     session = script.session(ledger.due)
-    session.roster.hear(gone, 1, presence, 0)
+    session._roster.hear(gone, 1, presence, 0)
     session.tick(0)
     assert session.chain.ledger.game_state.round is not None
     assert (gone in session.chain.ledger.active) == (flaw is None)
@@ -98,4 +98,4 @@ def test_a_peer_does_not_time_itself_out_on_evidence_against_itself():
     for peer in script.ledger.active:
         session = script.session(peer)
         session.chain.restore(evidence, rollback=True)
-        assert session.timeouts.look(0).hold == (peer != cheat)
+        assert session._timeouts.look(0).hold == (peer != cheat)

@@ -42,4 +42,4 @@ def view(world, node):
 
 
 def record_of(node):
-    return b"".join(record_chunks(node.live.chain.record()))
+    return b"".join(record_chunks(node.live.chain.record(), node.live.setup.version))

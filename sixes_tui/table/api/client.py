@@ -8,7 +8,7 @@ from typing import Protocol
 
 from sixes_tui.rules import Card, Game, Rules
 from sixes_tui.rules.payout import places
-from sixes_tui.table.api.events import Event
+from sixes_tui.table.api.events import Event, GameEnded
 from sixes_tui.table.api.intents import Intent
 from sixes_tui.table.api.views import Options, RoundResult, View
 
@@ -101,6 +101,8 @@ class Replay:
     results: tuple[RoundResult, ...]
     finished: bool
     head: str = ""
+    ending: GameEnded | None = None
+    """What a watcher was told at the end, if the record gets that far."""
 
 
 @dataclass(frozen=True)
@@ -125,8 +127,8 @@ class Verdict:
     chips: tuple[int, ...] = ()
     winners: tuple[int, ...] = ()
     signers: tuple[int, ...] = ()
-    """The seats of the people still playing at its end. Any one of them could carry on alone from any entry,
-    so a record binds only these."""
+    """The seats of the people who have signed up to its last table, and still play there. Any one of them
+    could carry on alone from any entry, so a record binds only these."""
     carried_on: bool = False
     evidence: tuple[Fault, ...] = ()
     """Cheating that the table caught, and kept out of the game."""
@@ -134,6 +136,15 @@ class Verdict:
     """Rounds in which a bot did not play as published. The seat is its runner's own, and the round stands."""
     bots_checked: bool = True
     """False if this Sixes cannot work out again what this game's bots should have played."""
+    newer: bool = False
+    """A newer Sixes made the record. The fault says only that this one cannot judge it."""
+    game: Game | None = None
+    """How things stand at the end."""
+    ending: GameEnded | None = None
+    game_id: str = ""
+    """The first entry's id, which is the same in every record of one game."""
+    preferred: bool = False
+    """You had finished this game alone, and your history now has this record in its place."""
 
     @property
     def sound(self) -> bool:
@@ -179,6 +190,9 @@ class Launcher(Protocol):
 
     def newer(self) -> list[Path]:
         """The games in the folder, finished or not, that a newer Sixes made and this one cannot open."""
+
+    def verify(self, record: Path, progress: Progress | None = None) -> Verdict:
+        """If more people signed this record to its end than your own of that game, history takes it."""
 
     def replay(self, record: Path, progress: Progress | None = None) -> Replay:
         """Verifies the record first."""

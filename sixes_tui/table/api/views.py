@@ -1,6 +1,6 @@
 """What one person may see, as frozen values. Deadlines are on the clock of `time.monotonic`."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from enum import StrEnum
 
 from sixes_tui.bots import LEVELS
@@ -18,6 +18,8 @@ class Options:
     bots: str = "normal"
 
     def __post_init__(self) -> None:
+        if any(type(getattr(self, option.name)) is not option.type for option in fields(self)):
+            raise ValueError("an option has a value of the wrong kind")
         if not 1 <= self.grace <= 86_400:
             raise ValueError("the grace time is from 1 second to a day")
         if not 0 <= self.turn_clock <= 86_400:
@@ -98,6 +100,9 @@ class RoundResult:
     """Every seed was opened, and dealing again from them gave the same hands."""
     absent: tuple[int, ...] = ()
     """People's seats that a bot or a stand-in played in this round."""
+    game: Game | None = None
+    """As the round left it."""
+    last_play: tuple[int, Card] | None = None
 
 
 class Cause(StrEnum):

@@ -5,11 +5,22 @@ from typing import Annotated, ClassVar
 
 from net.log.entries import MAX_PEERS, PeerNumber
 from net.log.wire import Bytes32, Count, Within
-from net.session.messages import Addresses
-from sixes_tui.rules import Rules
-from sixes_tui.table.api.text import MAX_CHAT
-from sixes_tui.table.api.views import Door, Options
-from sixes_tui.table.state.setup import Name
+from net.session.messages import Addresses, Message
+from sixes_tui.table.state.version1 import Name, OptionsV1, People, RulesV1
+from sixes_tui.table.state.version2 import Named
+
+Peers = Annotated[tuple[PeerNumber, ...], Within(0, MAX_PEERS)]
+
+
+@dataclass(frozen=True)
+class Hello:
+    """Goes before each knock, in every version but the first, which ignores it."""
+
+    TAG: ClassVar = "hello"
+    version: Count
+    """The newest that the guest speaks."""
+    hard_editions: Annotated[tuple[Count, ...], Within(0, 64)]
+    addresses: Addresses
 
 
 @dataclass(frozen=True)
@@ -24,15 +35,39 @@ class Knock:
 
 
 @dataclass(frozen=True)
-class Lobby:
+class DoorV1:
+    address: str
+    fingerprint: str
+
+
+@dataclass(frozen=True)
+class LobbyV1:
     TAG: ClassVar = "lobby"
-    names: Annotated[tuple[Name, ...], Within(1, MAX_PEERS)]
+    names: People
     you: PeerNumber | None
-    rules: Rules
-    options: Options
+    rules: RulesV1
+    options: OptionsV1
     addresses: Addresses
-    door: Door | None
+    door: DoorV1 | None
     watchers: Count
+
+
+@dataclass(frozen=True)
+class LobbyV2:
+    """For a guest that has said hello."""
+
+    TAG: ClassVar = "lobby 2"
+    names: People
+    you: PeerNumber | None
+    rules: Named
+    options: Named
+    addresses: Addresses
+    door: DoorV1 | None
+    watchers: Count
+    older: Peers
+    """Who speaks only version 1."""
+    machines: Peers
+    """For each name, the first of the people who play on the same machine."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +85,7 @@ class Line:
 
     TAG: ClassVar = "line"
     name: Name
-    text: Annotated[str, Within(1, MAX_CHAT)]
+    text: Annotated[str, Within(1, 200)]
     yours: bool = False
 
 
@@ -59,4 +94,20 @@ class Bye:
     TAG: ClassVar = "bye"
 
 
-LobbyMessage = Knock | Lobby | TurnedAway | Line | Bye
+LobbyMessage = Hello | Knock | LobbyV1 | LobbyV2 | TurnedAway | Line | Bye
+PeerMessage = Message | LobbyMessage
+Outbox = list[tuple[bytes, PeerMessage]]
+"""Each message behind the key of the link that it goes to."""
+
+NO_HELLO = Hello(1, (), ())
+"""What the lack of a hello says."""
+
+_TOO_OLD = (
+    "This table needs a newer Sixes than yours. Update it, and join again. / "
+    "Esta mesa necesita un Sixes más reciente. Actualízalo y vuelve a entrar."
+)
+
+
+def too_old(key: bytes) -> Outbox:
+    """Version 1 shows any new reason as “removed”, so chat says why first. Its language is not known."""
+    return [(key, Line("Sixes", _TOO_OLD)), (key, TurnedAway("needs newer"))]

@@ -3,20 +3,27 @@
 import random
 
 from net.crypto.identity import Identity
+from net.log.entries import Signed
 from net.session.bucket import Bucket
+from net.session.chain import Chain
+from net.session.contents import Found
 from net.session.gossip import ASIDE_RATE
-from net.session.messages import Aside, Entries, Message
+from net.session.messages import MAX_ADDRESSES, Doubled, Entries, Have, Note
 from net.session.session import Session
-from sixes_tui.table.api.events import Event, GameEnded, RoundEnded, Said
+from sixes_tui.table.api.events import Caught, Event, RoundEnded, Said
 from sixes_tui.table.api.failures import Failure, Trouble
-from sixes_tui.table.api.intents import AskHint, CarryOn, Intent, Play, Ready, Rejoin, Say
+from sixes_tui.table.api.intents import AskHint, CarryOn, Intent, Play, Ready, Rejoin, Rematch, Say, SetPace
 from sixes_tui.table.api.text import MAX_CHAT, clean
 from sixes_tui.table.api.views import TableView
+from sixes_tui.table.lobby.messages import Hello, Knock, Outbox, PeerMessage, TurnedAway, too_old
+from sixes_tui.table.play.ending import ending_of
 from sixes_tui.table.play.hands import Hands
 from sixes_tui.table.play.narrator import Narrator
-from sixes_tui.table.play.saved import JournalItem, KnownAddresses, Opened, Saved
+from sixes_tui.table.play.rematch import NextGame
+from sixes_tui.table.play.saved import JournalItem, KnownAddresses, NamedCheat, Opened, Saved
 from sixes_tui.table.play.turns import Turns
 from sixes_tui.table.play.view_builder import table_view
+from sixes_tui.table.state.game_state import GameState
 
 
 class LiveGame:
@@ -26,7 +33,6 @@ class LiveGame:
         identity: Identity,
         *,
         nonce: bytes,
-        addresses: tuple[str, ...],
         auto: str | None,
         rng: random.Random,
         events: list[Event],
@@ -39,7 +45,7 @@ class LiveGame:
             identity,
             nonce=nonce,
             openings=saved.openings,
-            addresses=addresses,
+            addresses=(),
             shares=lambda game_state, gone: self.hands.shares(game_state, gone) if self.hands else (),
             now=now,
         )
@@ -49,7 +55,15 @@ class LiveGame:
         if self.session.me is not None:
             self.seat, self.hands = self.setup.seat_of(self.session.me), Hands(identity, self.session.me)
             self.turns = Turns(self.session, self.hands, self.seat, auto, rng, events)
+        for peer in saved.cheats:
+            self.session.name_cheat(peer)
         self.ended = False
+        self.game_id = self.chain.id
+        self.seated = frozenset(member.key for member in self.chain.ledger.members)
+        self._next_game = NextGame(self.session)
+        self._outbox: Outbox = []
+        self._links: dict[bytes, int] = {}
+        """By key: the version that it has said hello in."""
         self._narrator = Narrator(self.session, self.hands, self.seat)
         self._auto, self._events = auto is not None, events
         self._kept: list[JournalItem] = [Opened()]
@@ -60,14 +74,51 @@ class LiveGame:
     def wake_at(self) -> float:
         return min(self.session.next_beat, self.turns.wake_at) if self.turns else self.session.next_beat
 
-    def view(self, now: float) -> TableView:
-        return table_view(self.session, self.hands, self.turns, now)
+    @property
+    def next_nonce(self) -> bytes | None:
+        return self._next_game.nonce
 
-    def receive(self, key: bytes, message: Message, now: float) -> None:
-        if not (self.ended and isinstance(message, Entries)):
-            self.session.gossip.receive(key, message, now)
-        if isinstance(message, Entries):
-            self._narrate(now)
+    def view(self, now: float) -> TableView:
+        return table_view(
+            self.session, self.hands, self.turns, self.address_book, self._narrator.bot_moves, now
+        )
+
+    def to_found(self, now: float) -> tuple[Found, list[bytes]] | None:
+        found = self._next_game.to_found(now) if self.ended else None
+        return (found, sorted(self._links)) if found else None
+
+    def consider(self, key: bytes, first: Signed) -> Chain[GameState] | None:
+        return self._next_game.consider(key, first) if self.ended else None
+
+    def link_up(self, key: bytes, address: str | None, now: float) -> None:
+        self._links.setdefault(key, 1)
+        self.session.link_up(key)
+
+    def link_down(self, key: bytes) -> None:
+        self._links.pop(key, None)
+        self.session.link_down(key)
+
+    def receive(self, key: bytes, message: PeerMessage, now: float) -> None:
+        match message:
+            case Entries() if not self.ended:
+                self.session.receive(key, message, now)
+                self._narrate(now)
+            case Have() | Doubled() | Note():
+                self.session.receive(key, message, now)
+            case Hello() if key in self._links:
+                self._links[key] = message.version
+            case Knock():
+                self._answer_knock(key, message)
+
+    def set_addresses(self, addresses: tuple[str, ...]) -> None:
+        self.session.addresses = addresses[:MAX_ADDRESSES]
+
+    def leave(self) -> None:
+        self.session.leave()
+
+    def take_outbox(self) -> Outbox:
+        outbox, self._outbox = self._outbox, []
+        return [*outbox, *self.session.take_outbox()]
 
     def intend(self, intent: Intent, now: float) -> None:
         """Call `step` first, so that the intent meets the table as it is now."""
@@ -80,8 +131,12 @@ class LiveGame:
                 self.turns.advise()
             case Say() if self.seat is not None and (text := clean(intent.text, MAX_CHAT)):
                 if self._chat.take(now):
-                    self.session.gossip.publish(Aside(text.encode()))
+                    self.session.send_aside(text.encode())
                     self._events.append(Said(self.setup.names[self.seat], text, yours=True))
+            case SetPace() if self.turns:
+                self.turns.pace = intent.seconds
+            case Rematch():
+                self._next_game.ask()
             case CarryOn():
                 self.session.carry_on(now)
             case Rejoin():
@@ -97,47 +152,58 @@ class LiveGame:
         self._listen()
         if not self.ended and self.session.parted(now):
             self.ended = True
-            game = self.chain.ledger.game_state.game
-            self._events.append(GameEnded(game.winners, game.chips, self.chain.ledger.head.hex()))
+            self._events.append(ending_of(self.chain))
 
-    def unwritten(self) -> tuple[list[JournalItem], bool]:
+    def take_unwritten(self) -> tuple[list[JournalItem], bool]:
         """What the journal lacks, and whether it must be on disk before anything is sent."""
-        session = self.session
-        kept = [*session.intake.unwritten, *self._kept]
-        sync = session.signed or Opened() in self._kept
-        session.intake.unwritten, session.signed, self._kept = [], False, []
-        return ([], False) if self.seat is None else (kept, sync)
+        items, signed = self.session.take_unwritten()
+        kept, self._kept = self._kept, []
+        return ([], False) if self.seat is None else ([*items, *kept], signed or Opened() in kept)
+
+    def _answer_knock(self, key: bytes, knock: Knock) -> None:
+        if key in self.seated:
+            self.session.send_first_entry(key)
+        elif not knock.watch:
+            self._outbox.append((key, TurnedAway(Trouble.UNDER_WAY.value, self.chain.id)))
+        elif self._links.get(key, 1) < self.setup.version:
+            self._outbox += too_old(key)
+        elif self.session.admit_watcher(key):
+            self.session.send_first_entry(key)
+        else:
+            self._outbox.append((key, TurnedAway(Trouble.TABLE_FULL.value)))
 
     def _narrate(self, now: float) -> None:
         for event in self._narrator.news():
             self._events.append(event)
             if isinstance(event, RoundEnded) and self.turns:
                 self.turns.hold(now)
+            elif isinstance(event, Caught) and event.bots:
+                peer = self.setup.owner_of(event.seat)
+                assert peer is not None
+                self.session.name_cheat(peer)
+                self._kept.append(NamedCheat(peer))
 
     def _answer_pause(self, now: float) -> None:
         """With nobody at the keyboard, wait out the grace time and then go on in the best company."""
-        session, ledger, stall = self.session, self.chain.ledger, self.session.judgement.stall
-        if stall is None or now < session.timeouts.since + ledger.grace:
+        session, ledger, stall = self.session, self.chain.ledger, self.session.stall
+        if stall is None or now < session.since + ledger.grace:
             return
         if session.me not in ledger.active:
-            deserted = (
-                set(ledger.active) <= set(stall.peers) and now > session.timeouts.since + 3 * ledger.grace
-            )
+            deserted = set(ledger.active) <= set(stall.peers) and now > session.since + 3 * ledger.grace
             if deserted and (self._auto or session.me is None):
                 raise Failure(Trouble.HOST_LEFT)
         elif self._auto:
-            if session.ballot.to_rejoin() and session.ballot.company(stall, now) == (session.me,):
+            if session.other_table and session.company(now) == (session.me,):
                 session.rejoin()
             else:
                 session.carry_on(now)
             session.tick(now)
 
     def _listen(self) -> None:
-        for peer, data in self.session.gossip.asides:
+        for peer, data in self.session.take_asides():
             if text := clean(data.decode(errors="replace"), MAX_CHAT):
                 self._events.append(Said(self.setup.names[self.setup.seat_of(peer)], text))
-        self.session.gossip.asides.clear()
-        for peer, presence in self.session.roster.latest.items():
-            if self.address_book.get(peer) != presence.addresses:
-                self.address_book[peer] = presence.addresses
-                self._kept.append(KnownAddresses(peer, presence.addresses))
+        for peer, addresses in self.session.addresses_heard.items():
+            if self.address_book.get(peer) != addresses:
+                self.address_book[peer] = addresses
+                self._kept.append(KnownAddresses(peer, addresses))

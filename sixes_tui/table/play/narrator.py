@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from net.session.session import Session
 from sixes_tui.table.api.events import Caught, Dealt, Event, RoundEnded, Started
+from sixes_tui.table.play.bot_check import check_bots
 from sixes_tui.table.play.hands import Hands
 from sixes_tui.table.state.game_state import GameState
 
@@ -21,6 +22,8 @@ class Narrator:
         self._rounds = len(start.game_state.results)
         self._findings = len(chain.findings)
         self._rebuked: set[int] = set()
+        self.bot_moves = 0
+        """How many cards of others' bots have been checked."""
         self.started = Started(seat, start.game_state.setup.names, start.game_state.game.chips)
 
     def news(self) -> Iterator[Event]:
@@ -28,7 +31,7 @@ class Narrator:
         for finding in chain.findings[self._findings :]:
             yield Caught(setup.seat_of(finding.peer), finding.reason)
         self._findings = len(chain.findings)
-        for peer, reason in self._session.gossip.unsigned_faults.items():
+        for peer, reason in self._session.unsigned_faults.items():
             if peer not in self._rebuked:
                 self._rebuked.add(peer)
                 yield Caught(setup.seat_of(peer), reason)
@@ -50,3 +53,7 @@ class Narrator:
             elif event.result.round > self._rounds:
                 self._rounds = event.result.round
                 yield event
+                report = check_bots(game_state, but=self._session.me)
+                self.bot_moves += report.sound_moves
+                for peer, reason in report.steered.items():
+                    yield Caught(game_state.setup.seat_of(peer), reason, bots=True)

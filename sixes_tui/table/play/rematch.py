@@ -1,34 +1,62 @@
 """Another game among those who ask for one, over the links that they already have."""
 
+import secrets
 from dataclasses import replace
 
+from net.crypto.errors import Refused
+from net.log.entries import Entry, Signed
+from net.log.wire import Malformed
 from net.session.chain import Chain
-from net.session.contents import Found
-from sixes_tui.table.play.live_game import LiveGame
+from net.session.contents import Found, pledge_of
+from net.session.session import Session
 from sixes_tui.table.state.game_state import GameState
 
 
-def rematch_to_found(live: LiveGame, now: float) -> Found | None:
-    """The new first entry's content, if everyone still here has asked and we come first among them."""
-    session, members = live.session, live.chain.ledger.members
-    pledges = {}
-    for peer in range(len(members)):
-        if session.timeouts.missing(peer, now) or peer in session.timeouts.cheats:
-            continue
-        presence = session.roster.latest.get(peer)
-        pledge = session.again if peer == session.me else presence.again if presence else None
-        if pledge is None:
+class NextGame:
+    """Only `ask` may be called before the game has ended."""
+
+    def __init__(self, session: Session[GameState]) -> None:
+        self.nonce: bytes | None = None
+        self._session = session
+        self._setup, self._members = session.chain.ledger.game_state.setup, session.chain.ledger.members
+
+    def ask(self) -> None:
+        if self._session.me is not None and self._session.chain.ledger.due is None:
+            self.nonce = self.nonce or secrets.token_bytes(32)
+
+    def to_found(self, now: float) -> Found | None:
+        """The new first entry's content, if everyone still here has asked and we come first among them."""
+        session, members = self._session, self._members
+        if self.nonce is None:
             return None
-        pledges[peer] = pledge
-    if min(pledges, default=-1) != session.me:
-        return None
-    setup = replace(live.setup, people=tuple(live.setup.people[peer] for peer in pledges))
-    return setup.found(tuple(replace(members[peer], pledge=pledge) for peer, pledge in pledges.items()))
+        session.again = pledge_of(self.nonce)
+        pledges, cheats = session.pledges, session.cheats
+        here = [peer for peer in range(len(members)) if not (session.missing(peer, now) or peer in cheats)]
+        if here[:1] != [session.me] or not pledges.keys() >= set(here):
+            return None
+        setup = replace(self._setup, people=tuple(self._setup.people[peer] for peer in here))
+        return setup.found(tuple(replace(members[peer], pledge=pledges[peer]) for peer in here))
 
+    def consider(self, key: bytes, first: Signed) -> Chain[GameState] | None:
+        """The game that a member offers, if it is the rematch that we have asked for, or we only watch."""
+        try:
+            if all(member.key != key for member in self._members) or Entry.read(first).index != 0:
+                return None
+            chain = Chain(first, GameState.begin)
+        except (Refused, Malformed):
+            return None
+        if chain.id == self._session.chain.id or not self._is_rematch(chain):
+            return None
+        if (me := self._session.me) is None:
+            return chain
+        asked = (
+            self.nonce and replace(self._members[me], pledge=pledge_of(self.nonce)) in chain.ledger.members
+        )
+        return chain if asked else None
 
-def is_rematch(live: LiveGame, chain: Chain[GameState]) -> bool:
-    """Whether a new game has the old one's rules and options, and nobody new."""
-    old, new = live.setup, chain.ledger.game_state.setup
-    before = set(zip(old.people, (member.key for member in live.chain.ledger.members), strict=True))
-    after = set(zip(new.people, (member.key for member in chain.ledger.members), strict=True))
-    return after <= before and (new.rules, new.options) == (old.rules, old.options)
+    def _is_rematch(self, chain: Chain[GameState]) -> bool:
+        """Whether a new game has the old one's version, rules and options, and nobody new."""
+        old, new = self._setup, chain.ledger.game_state.setup
+        before = set(zip(old.people, (member.key for member in self._members), strict=True))
+        after = set(zip(new.people, (member.key for member in chain.ledger.members), strict=True))
+        return after <= before and replace(new, people=old.people) == old

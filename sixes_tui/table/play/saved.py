@@ -13,6 +13,7 @@ from net.log.wire import Bytes32, Count, Schema
 from net.session.chain import Chain
 from net.session.contents import Member, pledge_of
 from net.session.messages import Addresses
+from sixes_tui.table.api.client import Progress
 from sixes_tui.table.state.game_state import GameState
 
 
@@ -56,7 +57,15 @@ class KnownAddresses:
     addresses: Addresses
 
 
-JournalItem = Ticket | Opened | KnownAddresses | Item
+@dataclass(frozen=True)
+class NamedCheat:
+    """This peer's bots did not play as published. Resuming does not work that out again."""
+
+    TAG: ClassVar = "cheat"
+    peer: PeerNumber
+
+
+JournalItem = Ticket | Opened | KnownAddresses | NamedCheat | Item
 JOURNAL_ITEM: Schema[JournalItem] = Schema(JournalItem)
 
 
@@ -65,6 +74,7 @@ class Saved:
     chain: Chain[GameState]
     openings: int = 0
     address_book: dict[int, tuple[str, ...]] = field(default_factory=dict)
+    cheats: set[int] = field(default_factory=set)
 
 
 def read_head(frames: Iterable[bytes]) -> tuple[Ticket, Signed]:
@@ -75,12 +85,14 @@ def read_head(frames: Iterable[bytes]) -> tuple[Ticket, Signed]:
     raise BadFile("the journal does not begin with a seat and a first entry")
 
 
-def restore(frames: list[bytes]) -> tuple[Ticket, Saved]:
-    """Checks every signature and proof again. Raises `BadFile`, `Malformed` or `Refused`."""
+def restore(frames: list[bytes], progress: Progress | None = None) -> tuple[Ticket, Saved]:
+    """The journal is our own, so only damage is looked for. Raises `BadFile`, `Malformed` or `Refused`."""
     ticket, first = read_head(frames)
     saved = Saved(Chain(first, GameState.begin))
     ticket.peer_in(saved.chain)
-    for kept in map(JOURNAL_ITEM.decode, frames[2:]):
+    for done, kept in enumerate(map(JOURNAL_ITEM.decode, frames[2:])):
+        if progress and done % 64 == 0:
+            progress(done / len(frames))
         match kept:
             case Ticket():
                 raise BadFile("the journal holds two seats")
@@ -88,6 +100,8 @@ def restore(frames: list[bytes]) -> tuple[Ticket, Saved]:
                 saved.openings += 1
             case KnownAddresses():
                 saved.address_book[kept.peer] = kept.addresses
+            case NamedCheat():
+                saved.cheats.add(kept.peer)
             case _:
-                saved.chain.restore(kept, rollback=True)
+                saved.chain.restore(kept, rollback=True, trusted=True)
     return ticket, saved

@@ -7,6 +7,7 @@ from net.log.wire import encode
 from net.session.session import Session
 from sixes_tui.bots import SeatView, make_bot
 from sixes_tui.bots.hints import hint
+from sixes_tui.bots.published import published_card
 from sixes_tui.rules import Card
 from sixes_tui.table.api.events import ClockRanOut, Event, Hinted, NotPlayed, Objection, YourTurn
 from sixes_tui.table.api.views import Stage
@@ -14,6 +15,9 @@ from sixes_tui.table.play.hands import Hands
 from sixes_tui.table.state.game_state import LONGEST_HOLD, SLOWEST_PACE, GameState
 from sixes_tui.table.state.moves import Move
 from sixes_tui.table.state.round import Hand, Round
+
+HARD_PACE = 0.25
+"""The least seconds for a card of `hard` among people. It hides the thinking, which shows a choice."""
 
 
 class Turns:
@@ -32,15 +36,18 @@ class Turns:
         self.wake_at = math.inf
         self._session, self._hands, self._seat, self._events = session, hands, seat, events
         self._options = session.chain.ledger.game_state.setup.options
-        self._auto = make_bot(auto, rng) if auto else None
-        self._bot, self._clock_bot = make_bot(self._options.bots, rng), make_bot("normal", rng)
+        self._auto_level = auto
+        self._own_bot = make_bot(auto or "normal", rng)
+        """Plays the person's seat: always with `auto`, and otherwise when the turn clock runs out."""
+        self._chosen: tuple[bytes, Card | None] = b"", None
+        """The head, and the card for the turn that follows it."""
         self._ready_at = -math.inf
         self._offered = b""
 
     def hold(self, now: float) -> None:
         """A round has ended: give the person time to read the result."""
         if self.pace:
-            alone = len(self._session.chain.ledger.active) == 1 and self._auto is None
+            alone = len(self._session.chain.ledger.active) == 1 and self._auto_level is None
             self._ready_at = math.inf if alone else now + LONGEST_HOLD
 
     def ready(self, now: float) -> None:
@@ -77,22 +84,34 @@ class Turns:
 
     def _take_turn(self, state: Round, seat: int, now: float) -> None:
         view = self._view(state, seat)
-        began = max(self._session.timeouts.since, self._ready_at)
-        bot = self._auto if seat == self._seat else self._bot
-        if view.legal and bot is None:
+        began = max(self._session.since, self._ready_at)
+        level = self._auto_level if seat == self._seat else self._options.bots
+        if view.legal and level is None:
             self._await_person(state, view, began, now)
             return
+        # Choose first and wait out the rest, or the time taken would tell how many cards were legal.
+        ledger = self._session.chain.ledger
+        if self._chosen[0] != ledger.head:
+            self._chosen = ledger.head, self._choose(state, view)
         unseen = not view.legal and state.game.turn is None
-        self.wake_at = began if unseen else began + min(self.pace, SLOWEST_PACE)
+        least = HARD_PACE if level == "hard" and view.legal and len(ledger.active) > 1 else 0
+        self.wake_at = began if unseen else began + min(max(self.pace, least), SLOWEST_PACE)
         if now >= self.wake_at:
-            self._act(self._hands.turn(state, seat, bot.choose(view) if bot and view.legal else None), now)
+            self._act(self._hands.turn(state, seat, self._chosen[1]), now)
+
+    def _choose(self, state: Round, view: SeatView) -> Card | None:
+        if not view.legal:
+            return None
+        if view.seat == self._seat:
+            return self._own_bot.choose(view)
+        return published_card(self._options.bots, view, self._hands.secret(state, view.seat).key)
 
     def _await_person(self, state: Round, view: SeatView, began: float, now: float) -> None:
         ledger = self._session.chain.ledger
         if self._options.turn_clock and len(ledger.active) > 1:
             self.wake_at = began + self._options.turn_clock
         if now >= self.wake_at:
-            card = self._clock_bot.choose(view)
+            card = self._own_bot.choose(view)
             self._events.append(ClockRanOut(card))
             self._act(self._hands.turn(state, self._seat, card), now)
             return

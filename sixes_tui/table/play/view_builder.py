@@ -1,9 +1,13 @@
 """Builds one person's view of a table from the session."""
 
 import math
+from collections.abc import Mapping
+from dataclasses import replace
 
 from net.session.session import Session
+from net.session.timeouts import StallCause
 from sixes_tui.table.api.views import Cause, Holder, Pause, SeatStatus, Stage, TableView
+from sixes_tui.table.lobby.machines import machines_of, sharing
 from sixes_tui.table.play.hands import Hands
 from sixes_tui.table.play.turns import Turns
 from sixes_tui.table.state.game_state import GameState
@@ -11,17 +15,23 @@ from sixes_tui.table.state.table_code import in_words
 
 
 def table_view(
-    session: Session[GameState], hands: Hands | None, turns: Turns | None, now: float
+    session: Session[GameState],
+    hands: Hands | None,
+    turns: Turns | None,
+    address_book: Mapping[int, tuple[str, ...]],
+    bot_moves: int,
+    now: float,
 ) -> TableView:
     ledger = session.chain.ledger
     game_state, setup, state = ledger.game_state, ledger.game_state.setup, ledger.game_state.round
     you = None if session.me is None else setup.seat_of(session.me)
-    plays = [(seat, card) for seat, card in state.history if card is not None] if state else []
-    again = {
-        peer for peer, presence in session.roster.latest.items() if presence.again and not presence.leaving
-    }
-    if session.again and session.me is not None:
-        again.add(session.me)
+    machines = machines_of(
+        [
+            session.addresses if peer == session.me else address_book.get(peer, ())
+            for peer in range(len(ledger.members))
+        ]
+    )
+    playing = [setup.names[setup.seat_of(peer)] for peer in ledger.active]
     return TableView(
         stage=state.stage if state else Stage.OVER if ledger.due is None else Stage.DEALING,
         game=game_state.game,
@@ -34,44 +44,60 @@ def table_view(
         legal=turns.legal if turns else (),
         turn_ends=turns.wake_at if turns and turns.legal and turns.wake_at < math.inf else None,
         asked=state.seat if state and state.stage is Stage.PLAYING and state.game.turn is None else None,
-        last_play=plays[-1] if plays else None,
+        last_play=state.last_play if state else None,
         results=game_state.results,
-        checks=game_state.checks,
+        checks=replace(game_state.checks, bot_moves=bot_moves),
         pause=_pause(session, now),
         benched=session.me is not None and session.me not in ledger.active,
-        rematch=tuple(sorted(map(setup.seat_of, again))),
+        rematch=tuple(sorted(map(setup.seat_of, session.pledges))),
         addresses=session.addresses,
+        sharing=sharing(playing, [machines[peer] for peer in ledger.active]),
+        bots_checked=setup.bots_checked,
     )
 
 
 def _seat(session: Session[GameState], seat: int, now: float) -> SeatStatus:
-    ledger, timeouts = session.chain.ledger, session.timeouts
+    ledger = session.chain.ledger
     setup, state = ledger.game_state.setup, ledger.game_state.round
     owner = setup.owner_of(seat)
     runner = state.runner(seat) if state else setup.runners(ledger.active)[seat]
     stand_in = state is not None and state.gone == runner
-    missing = owner is not None and timeouts.missing(owner, now)
-    waiting = missing and owner in ledger.active and ledger.due is not None and not session.judgement.stall
+    missing = owner is not None and session.missing(owner, now)
+    waiting = missing and owner in ledger.active and ledger.due is not None and not session.stall
     return SeatStatus(
         name=setup.names[seat],
         holder=Holder.STAND_IN if stand_in else Holder.PERSON if runner == owner else Holder.BOT,
         runner=setup.seat_of(runner),
         missing=missing,
-        wait_until=timeouts.wait_until(owner)
-        if waiting and owner is not None and not timeouts.gone(owner)
-        else None,
+        wait_until=session.wait_until(owner) if waiting and owner is not None else None,
         face_up=state.left_of(state.hands.get(seat, ())) if state and stand_in else (),
     )
 
 
 def _pause(session: Session[GameState], now: float) -> Pause | None:
-    stall, seat_of = session.judgement.stall, session.chain.ledger.game_state.setup.seat_of
+    stall, game_state = session.stall, session.chain.ledger.game_state
     if stall is None:
         return None
-    offer = session.ballot.to_rejoin()
+    seat_of, other_table = game_state.setup.seat_of, session.other_table
     return Pause(
-        Cause[stall.why.name],
+        _cause(stall.why),
         tuple(map(seat_of, stall.peers)),
-        tuple(map(seat_of, session.ballot.voters(stall, now))),
-        can_rejoin=offer is not None and session.me not in offer[1].active,
+        tuple(map(seat_of, session.voters(now))),
+        can_rejoin=other_table is not None and session.me not in other_table,
+        left=tuple(seat_of(peer) for peer in stall.peers if session.has_left(peer)),
+        walkout=game_state.leaving_is_walkout,
     )
+
+
+def _cause(why: StallCause) -> Cause:
+    match why:
+        case StallCause.TWO_GONE:
+            return Cause.TWO_GONE
+        case StallCause.TOO_FEW:
+            return Cause.TOO_FEW
+        case StallCause.WITHHELD:
+            return Cause.WITHHELD
+        case StallCause.DOUBLED:
+            return Cause.DOUBLED
+        case StallCause.CHEATED:
+            return Cause.CHEATED

@@ -1,5 +1,6 @@
 """Tables on the LAN: what a host announces, and how others read it."""
 
+import contextlib
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
@@ -8,11 +9,14 @@ from sixes_tui.rules import Rules
 from sixes_tui.table.api.client import NearbyTable
 from sixes_tui.table.api.text import MAX_NAME, clean
 from sixes_tui.table.api.views import Holder, LobbyView, TableView, View
+from sixes_tui.table.state.version1 import RulesV1
+from sixes_tui.table.state.version2 import Named, NeedsNewer, Setting, from_named, to_named
 
 if TYPE_CHECKING:
     from net.transport.discovery import Announcement, Announcer
 
-_RULES: Schema[Rules] = Schema(Rules)
+_RULES_V1: Schema[RulesV1] = Schema(RulesV1)
+_LATER_RULES: Schema[tuple[Setting, ...]] = Schema(Named)
 
 
 class TableAnnouncer:
@@ -31,10 +35,12 @@ class TableAnnouncer:
             host, seated, rules = view.seats[view.you or 0].name, people, view.game.rules
         else:
             return
+        old = RulesV1.of(rules)  # So that version 1 lists the table too.
         info = {
             "host": host,
             "seated": str(seated),
-            "rules": encode(rules).hex(),
+            "rules": encode(old).hex(),
+            "later": encode([rule for rule in to_named(rules) if rule not in to_named(old.read())]).hex(),
             "password": str(int(self._password)),
             "playing": str(int(isinstance(view, TableView))),
         }
@@ -65,7 +71,11 @@ def browse(
 def _read(found: "Announcement") -> NearbyTable | None:
     info = found.info
     try:
-        rules = _RULES.decode(bytes.fromhex(info["rules"]))
+        rules = _RULES_V1.decode(bytes.fromhex(info["rules"])).read()
+        if "later" in info:
+            named = (*to_named(rules), *_LATER_RULES.decode(bytes.fromhex(info["later"])))
+            with contextlib.suppress(NeedsNewer):  # Joining it says that it needs a newer Sixes.
+                rules = from_named(Rules, tuple(sorted(named, key=lambda rule: rule.name)))
         seated = min(max(int(info["seated"]), 0), rules.players)
         flags = info["password"] == "1", info["playing"] == "1"
         return NearbyTable(clean(info["host"], MAX_NAME), ",".join(found.addresses), seated, rules, *flags)

@@ -23,6 +23,7 @@ from sixes_tui.table.api.client import (
     Progress,
     Replay,
     SavedGame,
+    Verdict,
 )
 from sixes_tui.table.api.failures import Failure, Trouble
 from sixes_tui.table.api.text import MAX_NAME, clean
@@ -36,6 +37,7 @@ from sixes_tui.table.runtime.runner import Runner
 from sixes_tui.table.storage.crypto_check import check_library
 from sixes_tui.table.storage.replay import load_replay
 from sixes_tui.table.storage.store import Store, Unfinished, writing
+from sixes_tui.table.storage.verify import verify
 
 if TYPE_CHECKING:
     from net.transport.mesh import Mesh
@@ -97,6 +99,9 @@ class TableLauncher:
 
     def newer(self) -> list[Path]:
         return self._store.newer()
+
+    def verify(self, record: Path, progress: Progress | None = None) -> Verdict:
+        return verify(record, progress=progress)
 
     def replay(self, record: Path, progress: Progress | None = None) -> Replay:
         return load_replay(record, progress)

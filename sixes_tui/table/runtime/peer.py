@@ -2,37 +2,36 @@
 out. The live runner and the simulator both drive this."""
 
 import logging
-import math
 import random
-import secrets
 from dataclasses import dataclass, field, replace
 
-from net.crypto.errors import Refused
 from net.crypto.identity import Identity
-from net.log.entries import NOTHING, Body, Entry, Signed
+from net.log.entries import NOTHING, Body, Entry
 from net.log.evidence import Logged
 from net.log.wire import Malformed, Schema, encode
 from net.session.chain import Chain
 from net.session.contents import Found, Member, pledge_of
-from net.session.messages import MAX_ADDRESSES, Entries, Message
+from net.session.messages import Entries
+from sixes_tui.bots.published import HARD_EDITION
 from sixes_tui.rules import Rules
 from sixes_tui.table.api.events import Event
-from sixes_tui.table.api.failures import Failure, Trouble
-from sixes_tui.table.api.intents import Intent, Rematch, SetPace
+from sixes_tui.table.api.intents import Intent, SetPace
 from sixes_tui.table.api.text import MAX_NAME, clean
 from sixes_tui.table.api.views import Options, View
 from sixes_tui.table.lobby.hosting import Hosting
 from sixes_tui.table.lobby.joining import Joining
-from sixes_tui.table.lobby.messages import Knock, LobbyMessage, TurnedAway
+from sixes_tui.table.lobby.messages import Hello, Outbox, PeerMessage
 from sixes_tui.table.play.live_game import LiveGame
-from sixes_tui.table.play.rematch import is_rematch, rematch_to_found
 from sixes_tui.table.play.saved import JournalItem, Saved, Ticket
 from sixes_tui.table.runtime.dialling import to_dial
+from sixes_tui.table.runtime.stage import PeerStage
 from sixes_tui.table.state.game_state import GameState
+from sixes_tui.table.state.setup import PROTOCOL_VERSION
 
 log = logging.getLogger(__name__)
 
-MESSAGE: Schema[Message | LobbyMessage] = Schema(Message | LobbyMessage)
+MESSAGE: Schema[PeerMessage] = Schema(PeerMessage)
+_HELLO = Hello(PROTOCOL_VERSION, (HARD_EDITION,), ())
 
 
 @dataclass
@@ -50,7 +49,7 @@ class Output:
 class Peer:
     """Call one of `host`, `join` and `resume` first. Any method may raise `Failure`, which ends it."""
 
-    stage: Hosting | Joining | LiveGame
+    stage: PeerStage
 
     def __init__(
         self,
@@ -65,52 +64,62 @@ class Peer:
         self.identity = Identity(ticket.secret)
         self.links: dict[bytes, str | None] = {}
         """By key, with the address if we dialled it."""
+        self.live: LiveGame | None = None
+        """The stage, once it is a game."""
         self._addresses, self._auto, self._pace, self._rng = addresses, auto, pace, rng or random.Random()
         self._events: list[Event] = []
-        self._outbox: list[tuple[bytes, Message | LobbyMessage]] = []
+        self._outbox: Outbox = []
         self._opening: list[JournalItem] = []
-        self._next_nonce: bytes | None = None
 
     def host(self, rules: Rules, options: Options, start_at: int | None) -> None:
-        self.stage = Hosting(
-            self.ticket.name,
-            self._member(self.ticket.nonce),
-            rules,
-            options,
-            start_at=start_at,
-            addresses=self._addresses,
-            password=self.ticket.password is not None,
-            events=self._events,
+        name, password = self.ticket.name, self.ticket.password is not None
+        self._enter(
+            Hosting(
+                name,
+                self._member(),
+                _HELLO,
+                rules,
+                options,
+                start_at=start_at,
+                password=password,
+                events=self._events,
+            )
         )
 
     def join(self, now: float, *, watch: bool = False) -> None:
         ticket = self.ticket
-        knock = Knock(clean(ticket.name, MAX_NAME), self.identity.box_key, pledge_of(ticket.nonce), watch)
-        password = ticket.password is not None
-        self.stage = Joining(ticket.joined[0], knock, password=password, events=self._events, now=now)
+        name, password = clean(ticket.name, MAX_NAME), ticket.password is not None
+        self._enter(
+            Joining(
+                ticket.joined[0],
+                name,
+                self._member(),
+                _HELLO,
+                watch=watch,
+                password=password,
+                events=self._events,
+                now=now,
+            )
+        )
 
     def resume(self, saved: Saved, now: float) -> None:
-        self.stage = live = LiveGame(
+        self.live = LiveGame(
             saved,
             self.identity,
             nonce=self.ticket.nonce,
-            addresses=self._addresses[:MAX_ADDRESSES],
             auto=self._auto,
             rng=self._rng,
             events=self._events,
             now=now,
         )
-        self.intend(SetPace(self._pace), now)
-        for key in self.links:
-            live.session.gossip.link_up(key)
-
-    @property
-    def live(self) -> LiveGame | None:
-        return self.stage if isinstance(self.stage, LiveGame) else None
+        self._enter(self.live)
+        self.stage.intend(SetPace(self._pace), now)
+        for key, address in self.links.items():
+            self.stage.link_up(key, address, now)
 
     @property
     def wake_at(self) -> float:
-        return math.inf if isinstance(self.stage, Hosting) else self.stage.wake_at
+        return self.stage.wake_at
 
     @property
     def dials(self) -> frozenset[str]:
@@ -118,26 +127,18 @@ class Peer:
 
     @property
     def seated(self) -> frozenset[bytes]:
-        if isinstance(self.stage, LiveGame):
-            return frozenset(member.key for member in self.stage.chain.ledger.members)
-        return frozenset(self.stage.seated if isinstance(self.stage, Hosting) else ())
+        return self.stage.seated
 
     def view(self, now: float) -> View:
-        return self.stage.view(now) if isinstance(self.stage, LiveGame) else self.stage.view()
+        return self.stage.view(now)
 
     def link_up(self, key: bytes, address: str | None, now: float) -> None:
         self.links[key] = address or self.links.get(key)
-        if isinstance(self.stage, LiveGame):
-            self.stage.session.gossip.link_up(key)
-        elif isinstance(self.stage, Joining) and address:
-            self.stage.link_up(key, now)
+        self.stage.link_up(key, address, now)
 
     def link_down(self, key: bytes) -> None:
         self.links.pop(key, None)
-        if isinstance(self.stage, LiveGame):
-            self.stage.session.gossip.link_down(key)
-        elif isinstance(self.stage, Hosting):
-            self.stage.link_down(key)
+        self.stage.link_down(key)
 
     def receive(self, key: bytes, data: bytes, now: float) -> None:
         try:
@@ -145,53 +146,38 @@ class Peer:
         except Malformed as error:
             log.debug("ignored a message: %s", error)
             return
-        stage = self.stage
-        if isinstance(message, Entries) and not (
-            isinstance(stage, LiveGame) and message.game == stage.chain.id
-        ):
-            self._consider(key, message.entries[0], now)
-        elif isinstance(message, Message):
-            if isinstance(stage, LiveGame):
-                stage.receive(key, message, now)
-        elif not isinstance(stage, LiveGame):
-            stage.receive(key, message, now)
-        elif isinstance(message, Knock):
-            self._answer_late_knock(stage, key, message)
+        match message:
+            case Entries() if message.game != self.stage.game_id:
+                if chain := self.stage.consider(key, message.entries[0]):
+                    self._begin(chain, now)
+            case _:
+                self.stage.receive(key, message, now)
 
     def intend(self, intent: Intent, now: float) -> None:
-        stage = self.stage
         if isinstance(intent, SetPace):
-            self._pace = intent.seconds
-            if isinstance(stage, LiveGame) and stage.turns:
-                stage.turns.pace = intent.seconds
-        elif not isinstance(intent, Rematch):
-            stage.intend(intent, now)
-        elif isinstance(stage, LiveGame) and stage.chain.ledger.due is None and stage.seat is not None:
-            self._next_nonce = self._next_nonce or secrets.token_bytes(32)
+            self._pace = intent.seconds  # It holds for later stages too.
+        self.stage.intend(intent, now)
+
+    def set_addresses(self, addresses: tuple[str, ...]) -> None:
+        if addresses != self._addresses:
+            self._addresses = addresses
+            self.stage.set_addresses(addresses)
 
     def step(self, now: float) -> None:
         """Call after any input, and by `wake_at`."""
-        stage = self.stage
-        found = None
-        if isinstance(stage, Hosting):
-            found = stage.found()
-        elif isinstance(stage, LiveGame) and stage.ended and self._next_nonce:
-            stage.session.again = pledge_of(self._next_nonce)
-            found = rematch_to_found(stage, now)
-        if found:
-            self._found(found, now)
-        if not isinstance(self.stage, Hosting):
-            self.stage.step(now)
+        if founding := self.stage.to_found(now):
+            self._found(*founding, now)
+        self.stage.step(now)
 
     def leave(self) -> None:
-        (self.stage.session if isinstance(self.stage, LiveGame) else self.stage).leave()
+        self.stage.leave()
 
     def drain(self) -> Output:
-        self._collect()
-        kept, sync = self.stage.unwritten() if isinstance(self.stage, LiveGame) else ([], False)
+        self._outbox += self.stage.take_outbox()
+        items, sync = self.live.take_unwritten() if self.live else ([], False)
         output = Output(
             begins=bool(self._opening),
-            frames=[encode(item) for item in (*self._opening, *kept)],
+            frames=[encode(item) for item in (*self._opening, *items)],
             sync=sync,
             sends=[(key, encode(message)) for key, message in self._outbox],
             events=self._events.copy(),
@@ -200,64 +186,23 @@ class Peer:
         self._events.clear()
         return output
 
-    def _collect(self) -> None:
-        outbox = self.stage.session.gossip.outbox if isinstance(self.stage, LiveGame) else self.stage.outbox
-        self._outbox += outbox
-        outbox.clear()
+    def _enter(self, stage: PeerStage) -> None:
+        self.stage = stage
+        stage.set_addresses(self._addresses)
 
-    def _member(self, nonce: bytes) -> Member:
-        return Member(self.identity.key, self.identity.box_key, pledge_of(nonce))
+    def _member(self) -> Member:
+        return Member(self.identity.key, self.identity.box_key, pledge_of(self.ticket.nonce))
 
-    def _found(self, found: Found, now: float) -> None:
+    def _found(self, found: Found, watchers: list[bytes], now: float) -> None:
         first = Entry.sign(self.identity, Body(NOTHING, 0, NOTHING, 0, NOTHING, encode(found)))
         chain = Chain(first.signed, GameState.begin)
-        guests = self.stage.watchers if isinstance(self.stage, Hosting) else self.links
-        self._collect()
-        for key in dict.fromkeys([*(member.key for member in found.members[1:]), *sorted(guests)]):
-            self._outbox.append((key, Entries(chain.id, (first.signed,))))
         self._begin(chain, now)
-
-    def _consider(self, key: bytes, first: Signed, now: float) -> None:
-        """Sit down at a game that someone offers, if it is the one that we are waiting for."""
-        stage = self.stage
-        from_host = isinstance(stage, Joining) and key == stage.host
-        after_game = isinstance(stage, LiveGame) and stage.ended and key in self.seated
-        try:
-            if not (from_host or after_game) or Entry.read(first).index != 0:
-                return
-            chain = Chain(first, GameState.begin)
-        except (Refused, Malformed) as error:
-            if from_host:
-                raise Failure(Trouble.BAD_HOST, str(error)) from error
-            return
-        members = chain.ledger.members
-        onlooker = all(member.key != self.identity.key for member in members)
-        if isinstance(stage, Joining):
-            if not (onlooker if stage.knock.watch else self._member(self.ticket.nonce) in members):
-                raise (
-                    Failure(Trouble.UNDER_WAY)
-                    if onlooker
-                    else Failure(Trouble.BAD_HOST, "it changed our keys")
-                )
-            self._begin(chain, now)
-        elif isinstance(stage, LiveGame) and chain.id != stage.chain.id and is_rematch(stage, chain):
-            asked = self._next_nonce is not None and self._member(self._next_nonce) in members
-            if asked or stage.seat is None:
-                self._begin(chain, now)
+        for key in dict.fromkeys([*(member.key for member in found.members[1:]), *watchers]):
+            self._outbox.append((key, Entries(chain.id, (first.signed,))))
 
     def _begin(self, chain: Chain[GameState], now: float) -> None:
-        self._collect()
-        self.ticket = replace(self.ticket, nonce=self._next_nonce or self.ticket.nonce)
-        self._next_nonce = None
+        self._outbox += self.stage.take_outbox()
+        self.ticket = replace(self.ticket, nonce=self.stage.next_nonce or self.ticket.nonce)
         self.resume(Saved(chain), now)
-        if self.live and self.live.seat is not None:
+        if self.identity.key in self.seated:
             self._opening = [self.ticket, Logged(chain.entries[0].signed)]
-
-    def _answer_late_knock(self, live: LiveGame, key: bytes, knock: Knock) -> None:
-        gossip = live.session.gossip
-        if key in self.seated or (knock.watch and gossip.admit(key)):
-            gossip.introduce(key)
-        elif knock.watch:
-            self._outbox.append((key, TurnedAway(Trouble.TABLE_FULL.value)))
-        else:
-            self._outbox.append((key, TurnedAway(Trouble.UNDER_WAY.value, live.chain.id)))

@@ -13,7 +13,6 @@ from net.transport.errors import DialTrouble, NotLocal
 from net.transport.events import DialFailed, Down, LinkEvent, Received, Up
 from sixes_tui.table.api.events import Event, GameEnded
 from sixes_tui.table.api.failures import Failure, Trouble
-from sixes_tui.table.lobby.joining import Joining
 from sixes_tui.table.runtime.peer import Peer
 from sixes_tui.table.storage.store import Store, write_record, writing
 
@@ -22,7 +21,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-LONGEST_WAIT = 5.0
+LONGEST_WAIT = ADDRESS_CHECK = 3.0
+"""Seconds. The second is between looks at this machine's addresses, which change with its Wi-Fi."""
 
 
 class PeerIO:
@@ -39,11 +39,14 @@ class PeerIO:
         self.peer, self.mesh = peer, mesh
         self.answer_by = math.inf
         """Give up unless a seated peer has answered by then."""
+        self.reached = False
+        """Someone whom we dialled has answered."""
         self._store, self._record, self._journal = store, record, journal
         self._bell = threading.Event()
         self._dials: frozenset[str] = frozenset()
         self._seated: frozenset[bytes] = frozenset()
         self._broken = False
+        self._look_at = time.monotonic() + ADDRESS_CHECK
 
     def wake(self) -> None:
         if self.mesh:
@@ -60,6 +63,9 @@ class PeerIO:
         self._steer(self.mesh)
         for event in self.mesh.poll(seconds):
             self._hear(event, time.monotonic())
+        if time.monotonic() >= self._look_at:
+            self._look_at = time.monotonic() + ADDRESS_CHECK
+            self.peer.set_addresses(self.mesh.addresses())
         if not self.peer.seated.isdisjoint(self.peer.links):
             self.answer_by = math.inf
         elif time.monotonic() >= self.answer_by:
@@ -121,6 +127,7 @@ class PeerIO:
         match event:
             case Up():
                 log.info("link up: %s", event.key[:4].hex())
+                self.reached = self.reached or event.address is not None
                 self.peer.link_up(event.key, event.address, now)
             case Down():
                 log.info("link down: %s", event.key[:4].hex())
@@ -129,6 +136,22 @@ class PeerIO:
                 self.peer.receive(event.key, event.data, now)
             case DialFailed() if event.reason is not DialTrouble.NO_ANSWER:
                 log.info("a dial was refused: %s", event.reason)
-                if isinstance(self.peer.stage, Joining) and self.peer.stage.host is None:
+                if self.peer.live is None and not self.reached:
                     other_version = event.reason is DialTrouble.OTHER_VERSION
-                    raise Failure(Trouble[event.reason.name], event.detail if other_version else "")
+                    raise Failure(_trouble(event.reason), event.detail if other_version else "")
+
+
+def _trouble(reason: DialTrouble) -> Trouble:
+    match reason:
+        case DialTrouble.NO_ANSWER:
+            return Trouble.NO_ANSWER
+        case DialTrouble.OTHER_VERSION:
+            return Trouble.OTHER_VERSION
+        case DialTrouble.PASSWORD_NEEDED:
+            return Trouble.PASSWORD_NEEDED
+        case DialTrouble.PASSWORD_UNWANTED:
+            return Trouble.PASSWORD_UNWANTED
+        case DialTrouble.WRONG_PASSWORD:
+            return Trouble.WRONG_PASSWORD
+        case DialTrouble.TOO_MANY_TRIES:
+            return Trouble.TOO_MANY_TRIES

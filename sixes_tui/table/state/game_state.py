@@ -22,6 +22,13 @@ SLOWEST_PACE = 10.0
 
 
 @dataclass(frozen=True)
+class EndedRound:
+    before: Game
+    """How things stood before the deal."""
+    round: Round
+
+
+@dataclass(frozen=True)
 class GameState:
     setup: Setup
     box_keys: tuple[bytes, ...]
@@ -30,7 +37,11 @@ class GameState:
     """How things stood before the round under way was dealt, or after the last one."""
     round: Round | None = None
     results: tuple[RoundResult, ...] = ()
+    ended: EndedRound | None = None
+    """The last of those rounds, whole."""
     liars: frozenset[int] = frozenset()
+    carried_on: bool = False
+    """A `carry` has been accepted by all whom it names."""
     checks: Checks = field(default_factory=Checks)
     news: tuple[Event, ...] = ()
     """What the last step brought."""
@@ -77,6 +88,17 @@ class GameState:
     def decided(self) -> int:
         return len(self.results) + bool(self.round and self.round.game.round_over)
 
+    @property
+    def leaving_is_walkout(self) -> bool:
+        """Whether to void the round now costs the absent the game. Before an unlock, no card is seen."""
+        state = self.round
+        return (
+            self.setup.version > 1
+            and state is not None
+            and state.deal.unlocking
+            and not state.game.round_over
+        )
+
     def open(self, table: bytes, active: tuple[int, ...]) -> "GameState":
         before = self.before.next_round() if self.before.round_over else self.before
         back = tuple(Back(self.setup.seat_of(peer)) for peer in active if peer not in self.active)
@@ -122,14 +144,14 @@ class GameState:
         return after._with(self.round.without(gone, keys))
 
     def carry(self, stay: tuple[int, ...]) -> "GameState":
-        after = self._among(stay)
+        after = replace(self._among(stay), carried_on=True)
         nothing = (0,) * self.setup.rules.players
         if self.round is None or self.round.game.round_over:
             # A round that has been won stands, whoever then keeps their seed to themselves.
             after = replace(after, news=(*after.news, CarriedOn(nothing)))
             return after._settle(self.round) if self.round else after
         absent = set(self.round.deal.terms.runners) - set(stay)
-        game = self.round.game.void({self.setup.seat_of(peer) for peer in absent})
+        game = self.round.game.void(set(map(self.setup.seat_of, absent)), walkout=self.leaving_is_walkout)
         forfeits = tuple(had - has for had, has in zip(self.before.chips, game.chips, strict=True))
         return replace(after, before=game, round=None, news=(*after.news, CarriedOn(forfeits)))
 
@@ -165,12 +187,21 @@ class GameState:
             dealt=dealt,
             left=tuple(None if hand is None else state.left_of(hand) for hand in dealt),
             audited=audited,
+            game=game,
+            last_play=state.last_play,
+            absent=tuple(
+                seat
+                for seat in range(game.rules.players)
+                if (owner := self.setup.owner_of(seat)) is not None
+                and (state.runner(seat) != owner or state.gone == owner)
+            ),
         )
         return replace(
             self,
             before=game,
             round=None,
             results=(*self.results, result),
+            ended=EndedRound(self.before, state),
             checks=replace(self.checks, audits=self.checks.audits + audited),
             news=(*self.news, RoundEnded(result)),
         )

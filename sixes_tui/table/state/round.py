@@ -37,6 +37,8 @@ class Round:
     history: tuple[tuple[int, Card | None], ...] = ()
     gone: int | None = None
     """The peer that was dropped after the first unlock. Stand-ins play its seats."""
+    stand_ins_from: int = 0
+    """How many turns there had been by then."""
     keys: Mapping[int, bytes] = field(default_factory=dict)
     """By seat: those rebuilt from shares or revealed."""
     hands: Mapping[int, Hand] = field(default_factory=dict)
@@ -69,6 +71,10 @@ class Round:
     def playable(self) -> tuple[int, ...]:
         return tuple(map(self.game.rules.deck.index, self.game.playable))
 
+    @property
+    def last_play(self) -> tuple[int, Card] | None:
+        return next(((seat, card) for seat, card in reversed(self.history) if card is not None), None)
+
     def runner(self, seat: int) -> int:
         return self.deal.terms.runners[seat]
 
@@ -88,7 +94,10 @@ class Round:
 
     def without(self, gone: int, keys: Mapping[int, bytes]) -> "Round":
         """Go on with the rebuilt keys of a dropped peer's seats."""
-        return replace(self, gone=gone, keys={**self.keys, **keys}, news=())._run_on(self.stage)
+        after = replace(
+            self, gone=gone, stand_ins_from=len(self.history), keys={**self.keys, **keys}, news=()
+        )
+        return after._run_on(self.stage)
 
     def _move(self, move: Move, own: bool) -> "Round":
         deal, seat = self.deal, self.seat

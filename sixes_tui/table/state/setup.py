@@ -1,32 +1,65 @@
-"""What the first entry fixes about a game of Sixes: the rules, the options and who sits where."""
+"""What the first entry fixes about a game of Sixes: the version, rules, options and who sits where."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated
 
 from net.crypto.errors import Refused
 from net.deck.escrow import check_box_key
-from net.log.entries import MAX_PEERS
-from net.log.wire import Malformed, Schema, Within, encode
+from net.log.wire import Malformed, Schema, encode, leading_items
 from net.session.contents import Found, Member
+from sixes_tui.bots.published import HARD_EDITION
 from sixes_tui.rules import Rules
-from sixes_tui.table.api.text import MAX_NAME, distinct_name
+from sixes_tui.table.api.text import distinct_name
 from sixes_tui.table.api.views import Options
+from sixes_tui.table.state.version1 import OptionsV1, RulesV1, TermsV1, fits_version_1
+from sixes_tui.table.state.version2 import NeedsNewer, TermsV2, from_named, to_named
 
-Name = Annotated[str, Within(0, MAX_NAME)]
+PROTOCOL_VERSION = 2
+"""The newest that this release speaks. It speaks every earlier one too."""
+
+_TERMS_V1: Schema[TermsV1] = Schema(TermsV1)
+_TERMS_V2: Schema[TermsV2] = Schema(TermsV2)
 
 
 @dataclass(frozen=True)
 class Setup:
     rules: Rules
     options: Options
-    people: Annotated[tuple[Name, ...], Within(1, MAX_PEERS)]
+    people: tuple[str, ...]
     """By peer."""
+    version: int = PROTOCOL_VERSION
+    hard_edition: int = 0
+
+    def __post_init__(self) -> None:
+        if self.version == 1 and not fits_version_1(self.rules, self.options):
+            raise ValueError("version 1 does not have these rules")
+
+    @classmethod
+    def decode(cls, terms: bytes) -> "Setup":
+        """From the terms of any version. Raises `NeedsNewer` or `Malformed`."""
+        match leading_items(terms, 2):
+            case [TermsV2.TAG, int(version)] if version > PROTOCOL_VERSION:
+                raise NeedsNewer(f"version {version}")
+            case [TermsV2.TAG, _]:
+                new = _TERMS_V2.decode(terms)
+                rules, options = from_named(Rules, new.rules), from_named(Options, new.options)
+                return cls(rules, options, new.people, new.version, new.hard_edition)
+        return cls.of_version_1(_TERMS_V1.decode(terms))
+
+    @classmethod
+    def of_version_1(cls, terms: TermsV1) -> "Setup":
+        return cls(terms.rules.read(), terms.options.read(), terms.people, version=1)
+
+    def encode(self) -> bytes:
+        if self.version == 1:
+            return encode(TermsV1(RulesV1.of(self.rules), OptionsV1.of(self.options), self.people))
+        rules, options = to_named(self.rules), to_named(self.options)
+        return encode(TermsV2(self.version, rules, options, self.hard_edition, self.people))
 
     @classmethod
     def read(cls, found: Found) -> "Setup":
         try:
-            setup = _SETUP.decode(found.terms)
+            setup = cls.decode(found.terms)
         except Malformed as error:
             raise Refused(f"the table's terms are malformed: {error}") from error
         if not len(found.members) == len(setup.people) <= setup.rules.players:
@@ -38,7 +71,14 @@ class Setup:
         return setup
 
     def found(self, members: tuple[Member, ...]) -> Found:
-        return Found(members, self.options.grace, encode(self))
+        return Found(members, self.options.grace, self.encode())
+
+    @property
+    def bots_checked(self) -> bool:
+        """Whether this release can work out again each card that the bots must play."""
+        if self.options.bots == "hard":
+            return self.hard_edition == HARD_EDITION
+        return self.options.bots == "normal" or self.version > 1
 
     @cached_property
     def _seats(self) -> tuple[int, ...]:
@@ -69,6 +109,3 @@ class Setup:
             runners[seat] = peer if peer in active else active[bots % len(active)]
             bots += peer not in active
         return tuple(runners)
-
-
-_SETUP: Schema[Setup] = Schema(Setup)

@@ -22,12 +22,16 @@ def load_replay(path: Path, progress: Progress | None = None) -> Replay:
             latest[:] = [game_state]
 
     verdict = verify(path, note, progress)
+    if verdict.newer:
+        raise Failure(Trouble.NEWER_FILE, str(path))
     if verdict.fault:
         raise Failure(Trouble.BAD_FILE, f"{path}: entry {verdict.fault.entry}: {verdict.fault.reason}")
     frames = tuple(_frames(steps))
     if not frames:
         raise Failure(Trouble.BAD_FILE, f"{path}: the record ends before the first deal")
-    return Replay(verdict.names, verdict.code, frames, latest[0].results, verdict.finished, verdict.head)
+    return Replay(
+        verdict.names, verdict.code, frames, latest[0].results, verdict.finished, verdict.head, verdict.ending
+    )
 
 
 def _frames(steps: list[tuple[Event, Game]]) -> Iterator[Frame]:

@@ -3,51 +3,34 @@
 import contextlib
 import logging
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated
+from typing import TypeVar
 
 from net.crypto.errors import Refused
 from net.files import write_whole
-from net.log.frames import BadFile, CutShort, first_line, pack, read_frames
+from net.log.frames import BadFile, CutShort, NewerFormat, read_frames
 from net.log.journal import JOURNAL_VERSION, InUse, Journal, in_use
 from net.log.record import record_chunks
-from net.log.wire import Count, Malformed, Schema, Within, encode
+from net.log.wire import Malformed
 from net.session.chain import Chain
-from sixes_tui.table.api.client import PastGame, SavedGame
+from sixes_tui.table.api.client import PastGame, Progress, SavedGame
 from sixes_tui.table.api.failures import Failure, Trouble, system_reason
+from sixes_tui.table.play.ending import ending_of
 from sixes_tui.table.play.live_game import LiveGame
 from sixes_tui.table.play.saved import Saved, Ticket, read_head, restore
 from sixes_tui.table.state.game_state import GameState
-from sixes_tui.table.state.setup import Setup
+from sixes_tui.table.state.version2 import NeedsNewer
+from sixes_tui.table.storage.summary import read_summary, write_summary
 
 log = logging.getLogger(__name__)
 
-SUMMARY_VERSION = 1
-_NO_WINNER = 255
+T = TypeVar("T")
+
+_NEWER = (NewerFormat, NeedsNewer)
 _UNREADABLE = (OSError, BadFile, CutShort, Malformed, Refused)
-
-
-@dataclass(frozen=True)
-class Summary:
-    """What `sixes history` shows, so that it need not verify every record."""
-
-    ended: Annotated[int, Within(0, 2**34)]
-    you: Count
-    setup: Setup
-    chips: tuple[int, ...]
-    winners: tuple[Count, ...]
-    round_winners: bytes
-
-    def __post_init__(self) -> None:
-        seats = {self.you, *self.winners, *set(self.round_winners) - {_NO_WINNER}}
-        if len(self.chips) != self.setup.rules.players or not seats <= set(range(len(self.chips))):
-            raise ValueError("the seats do not match the rules")
-
-
-_SUMMARY: Schema[Summary] = Schema(Summary)
 
 
 @dataclass(frozen=True)
@@ -68,7 +51,7 @@ def writing(path: Path) -> Iterator[None]:
 
 def write_record(path: Path, chain: Chain[GameState]) -> None:
     with writing(path):
-        write_whole(path, record_chunks(chain.record()))
+        write_whole(path, record_chunks(chain.record(), chain.ledger.game_state.setup.version))
 
 
 class Store:
@@ -92,7 +75,7 @@ class Store:
             journal.create(frames)
         return journal
 
-    def reopen(self, path: Path) -> tuple[Journal, Ticket, Saved]:
+    def reopen(self, path: Path, progress: Progress | None = None) -> tuple[Journal, Ticket, Saved]:
         try:
             with writing(path):
                 journal = Journal(path)
@@ -100,7 +83,10 @@ class Store:
             raise Failure(Trouble.GAME_IN_USE, path.stem) from None
         try:
             with writing(path):
-                return journal, *restore(journal.load())
+                return journal, *restore(journal.load(), progress)
+        except _NEWER:
+            journal.close()
+            raise Failure(Trouble.NEWER_FILE, str(path)) from None
         except (Failure, BadFile, Malformed, Refused) as error:
             journal.close()
             raise (
@@ -110,18 +96,10 @@ class Store:
     def finish(self, live: LiveGame, journal: Journal) -> None:
         """The journal, with its secrets, goes only once the record is safe."""
         assert live.seat is not None
-        game_state = live.chain.ledger.game_state
-        winners = bytes(
-            _NO_WINNER if result.winner is None else result.winner for result in game_state.results
-        )
-        ended = int(datetime.now().timestamp())
-        summary = Summary(
-            ended, live.seat, game_state.setup, game_state.game.chips, game_state.game.winners, winners
-        )
         write_record(journal.path.with_suffix(".sixes"), live.chain)
         with writing(journal.path):
-            chunks = [first_line("summary", SUMMARY_VERSION), pack(encode(summary))]
-            write_whole(journal.path.with_suffix(".summary"), chunks)
+            path, alone = journal.path.with_suffix(".summary"), ending_of(live.chain).alone
+            write_summary(path, live.chain.ledger.game_state, live.seat, datetime.now(), alone=alone)
             journal.delete()
 
     def journals(self) -> list[Path]:
@@ -133,42 +111,36 @@ class Store:
         return sorted(times, key=times.__getitem__, reverse=True)
 
     def unfinished(self) -> list[Unfinished]:
-        games = []
-        for path in self.journals():
-            try:
-                if not in_use(path):
-                    games.append(_peek(path))
-            except _UNREADABLE as error:
-                log.warning("cannot list the journal %s: %s", path.name, type(error).__name__)
-        return games
-
-    def newer(self) -> list[Path]:
-        return []
+        return _readable(self.journals(), lambda path: None if in_use(path) else _peek(path))
 
     def history(self) -> list[PastGame]:
-        games = []
-        for path in self.folder.glob("*.summary"):
-            try:
-                with path.open("rb") as file:
-                    summary = _SUMMARY.decode(next(read_frames(file, "summary", SUMMARY_VERSION), b""))
-            except _UNREADABLE as error:
-                log.warning("cannot list the summary %s: %s", path.name, type(error).__name__)
-                continue
-            games.append(
-                PastGame(
-                    record=path.with_suffix(".sixes"),
-                    ended=datetime.fromtimestamp(summary.ended),
-                    you=summary.you,
-                    names=summary.setup.names,
-                    rules=summary.setup.rules,
-                    chips=summary.chips,
-                    winners=summary.winners,
-                    round_winners=tuple(
-                        None if seat == _NO_WINNER else seat for seat in summary.round_winners
-                    ),
-                )
-            )
+        games = _readable(self.folder.glob("*.summary"), read_summary)
         return sorted(games, key=lambda game: game.ended, reverse=True)
+
+    def newer(self) -> list[Path]:
+        """The journals and the records of the games that a newer Sixes made."""
+        journals = [path for path in self.journals() if _is_newer(path, _peek)]
+        summaries = [path for path in sorted(self.folder.glob("*.summary")) if _is_newer(path, read_summary)]
+        return journals + [path.with_suffix(".sixes") for path in summaries]
+
+
+def _readable(paths: Iterable[Path], read: Callable[[Path], T | None]) -> list[T]:
+    found = []
+    for path in paths:
+        try:
+            if game := read(path):
+                found.append(game)
+        except _UNREADABLE as error:
+            log.warning("cannot list %s: %s", path.name, type(error).__name__)
+    return found
+
+
+def _is_newer(path: Path, read: Callable[[Path], object]) -> bool:
+    try:
+        read(path)
+    except _UNREADABLE as error:
+        return isinstance(error, _NEWER)
+    return False
 
 
 def _peek(path: Path) -> Unfinished:

@@ -6,14 +6,17 @@ from pathlib import Path
 from net.crypto.errors import Refused
 from net.log.entries import Entry
 from net.log.evidence import Logged
-from net.log.frames import BadFile, CutShort
-from net.log.record import Item, read_record
+from net.log.frames import BadFile, CutShort, NewerFormat
+from net.log.record import Item, open_record
 from net.log.wire import Malformed
 from net.session.chain import Chain
 from sixes_tui.table.api.client import Fault, Progress, Verdict
 from sixes_tui.table.api.failures import Failure, Trouble, system_reason
+from sixes_tui.table.play.bot_check import check_bots
+from sixes_tui.table.play.ending import ending_of
 from sixes_tui.table.state.game_state import GameState
 from sixes_tui.table.state.table_code import in_words
+from sixes_tui.table.state.version2 import NeedsNewer
 from sixes_tui.table.storage.crypto_check import check_library
 
 
@@ -24,25 +27,37 @@ def verify(
     check_library()
     chain: Chain[GameState] | None = None
     item: Item | None = None
-    fault, whole = None, True
+    fault, whole, newer = None, True, False
+    steered: list[Fault] = []
     try:
         with path.open("rb") as file:
-            for item in read_record(file):
-                chain = _take(chain, item)
-                each(chain.ledger.game_state)
+            version, items = open_record(file)
+            for item in items:
+                rounds = len(chain.ledger.game_state.results) if chain else 0
+                chain = _take(chain, item, version)
+                game_state = chain.ledger.game_state
+                if len(game_state.results) > rounds:
+                    steered += [
+                        Fault(chain.ledger.length - 1, game_state.setup.seat_of(peer), reason)
+                        for peer, reason in check_bots(game_state).steered.items()
+                    ]
+                each(game_state)
     except OSError as error:
         raise Failure(Trouble.BAD_FILE, system_reason(path, error)) from error
     except CutShort:
         whole = False
+    except (NewerFormat, NeedsNewer) as error:
+        fault, newer = Fault(0, None, str(error)), True
     except (BadFile, Malformed) as error:
         fault = Fault(chain.ledger.length if chain else 0, None, str(error))
     except Refused as refusal:
         fault = Fault(chain.ledger.length if chain else 0, _signer(chain, item), str(refusal))
     if chain is None:
-        return Verdict(fault)
+        return Verdict(fault, newer=newer)
     ledger, game_state = chain.ledger, chain.ledger.game_state
     if ledger.due is None and not whole:
         fault = Fault(ledger.length, None, "there are bytes after the last entry")
+    ending = ending_of(chain)
     return Verdict(
         fault=fault,
         finished=ledger.due is None,
@@ -52,18 +67,26 @@ def verify(
         code=in_words(ledger.code) if ledger.code else None,
         names=game_state.setup.names,
         chips=game_state.game.chips,
-        winners=game_state.game.winners if ledger.due is None else (),
-        signers=tuple(sorted(map(game_state.setup.seat_of, ledger.active))),
-        carried_on=ledger.carried,
+        winners=ending.winners,
+        signers=ending.signers,
+        carried_on=ending.carried_on,
+        steered=tuple(steered),
+        bots_checked=game_state.setup.bots_checked,
+        game=game_state.game,
+        ending=ending if ledger.due is None else None,
+        game_id=chain.id.hex(),
         evidence=tuple(Fault(f.index, game_state.setup.seat_of(f.peer), f.reason) for f in chain.findings),
     )
 
 
-def _take(chain: Chain[GameState] | None, item: Item) -> Chain[GameState]:
+def _take(chain: Chain[GameState] | None, item: Item, version: int) -> Chain[GameState]:
     if chain is None:
         if not isinstance(item, Logged):
             raise BadFile("the record does not begin with an entry")
-        return Chain(item.entry, GameState.begin)
+        chain = Chain(item.entry, GameState.begin)
+        if chain.ledger.game_state.setup.version != version:
+            raise BadFile("the first line names another version than the first entry")
+        return chain
     if chain.ledger.due is None and not isinstance(item, Logged):
         raise BadFile("there is evidence after the last entry")
     chain.restore(item, rollback=False)

@@ -75,7 +75,7 @@ class Liar:
                 if self._skip < 0:
                     self.lied, content = True, self._lie(moment)
             if content is None:
-                session.timeouts.look = lambda now: Judgement(hold=True)
+                session._timeouts.look = lambda now: Judgement(hold=True)
             else:
                 write(before, content)
 
@@ -87,15 +87,15 @@ class Accuser:
 
     def corrupt(self, world, node):
         session = node.live and node.live.session
-        if session and "look" not in vars(session.timeouts):
-            look, chain = session.timeouts.look, session.chain
+        if session and "look" not in vars(session._timeouts):
+            look, chain = session._timeouts.look, session.chain
 
             def accusing(now):
                 judgement, ledger = look(now), chain.ledger
                 able = ledger.can_drop and ledger.due not in (None, session.me)
                 return replace(judgement, accuse=ledger) if able else judgement
 
-            session.timeouts.look = accusing
+            session._timeouts.look = accusing
 
 
 def stay_silent(moment):

@@ -115,7 +115,7 @@ class World:
         def line(node):
             if not node.live:
                 return f"{node.number}: {node.failure or 'not seated'}"
-            ledger, stall = node.ledger, node.live.session.judgement.stall
+            ledger, stall = node.ledger, node.live.session._judgement.stall
             return (
                 f"{node.number}: table {ledger.table[:2].hex()} length {ledger.length} "
                 f"active {ledger.active} due {ledger.due} {stall and stall.why} ended {node.ended}"

@@ -10,7 +10,8 @@ from sixes_tui.table.api.events import Said, Started
 from sixes_tui.table.api.failures import Trouble
 from sixes_tui.table.api.intents import Configure, Remove, Say, Start
 from sixes_tui.table.api.views import Door, Holder, LobbyView, Options
-from sixes_tui.table.lobby.messages import Bye, Knock, Line, Lobby
+from sixes_tui.table.lobby.messages import Bye, DoorV1, Knock, Line, LobbyV1
+from sixes_tui.table.state.version1 import OptionsV1, RulesV1
 from tests.support.scripted import Script
 from tests.support.simulator.world import World
 from tests.support.tables import view
@@ -140,7 +141,15 @@ def test_what_a_host_says_is_cleaned_before_it_is_shown():
     tell(
         world,
         world.nodes[1],
-        Lobby(("\x1bH", "A"), 1, Rules(), Options(), ("\x1bx",), Door("\x9b1", "\x1b2"), 0),
+        LobbyV1(
+            ("\x1bH", "A"),
+            1,
+            RulesV1.of(Rules()),
+            OptionsV1.of(Options()),
+            ("\x1bx",),
+            DoorV1("\x9b1", "\x1b2"),
+            0,
+        ),
     )
     seen = view(world, world.nodes[1])
     assert (seen.names, seen.addresses, seen.door) == (("H", "A"), ("x",), Door("1", "2"))

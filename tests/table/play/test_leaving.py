@@ -135,7 +135,7 @@ def test_a_peer_that_slept_blames_nobody_for_the_silence():
     world = people_mid_round(2)
     session = world.nodes[0].live.session
     session.tick(world.now + 3600)
-    assert session.judgement.stall is None
+    assert session._judgement.stall is None
 
 
 def test_someone_who_is_there_may_think_for_ever_without_a_clock():
@@ -160,7 +160,7 @@ def test_a_late_entry_that_loses_the_race_is_never_told():
     world.run(lambda: decider.ledger.dropping is not None)
     world.intend(late, Play(late.live.turns.legal[-1]))
     entry, told = late.live.chain.entries[decider.ledger.length - 2], len(witness.events)
-    world.poke(witness, lambda: witness.live.session.intake.take(entry.signed))
+    world.poke(witness, lambda: witness.live.session._intake.take(entry.signed))
     assert (witness.ledger.head, len(witness.events)) == (entry.id, told)
     world.partition()
     play_as_people(world, lambda: all(node.ended for node in world.nodes))
@@ -171,7 +171,7 @@ def test_the_last_to_unlock_gets_no_redeal_by_leaving_once_it_has_seen_its_hand(
     seen = []
 
     def peek_and_go(moment):
-        after = moment.before.apply(moment.sign(moment.content)).game.round
+        after = moment.before.apply(moment.sign(moment.content)).game_state.round
         seen.append(moment.node.live.hands.dealt(after, 2))
 
     world = table(liar=Liar("unlock", peek_and_go), at=2)
@@ -363,7 +363,9 @@ def test_a_decider_lost_with_its_drop_unsent_is_dropped_in_turn_and_comes_back()
     decider = world.nodes[late.ledger.decider]
     world.partition([late.number])
     world.run(
-        lambda: all(node.live.session.judgement.accuse for node in others(world, late.number, decider.number))
+        lambda: all(
+            node.live.session._judgement.accuse for node in others(world, late.number, decider.number)
+        )
     )
     decider.die_when = lambda output: output.sync and not output.sends.clear()
     world.run(lambda: decider.peer is None)

@@ -42,7 +42,7 @@ def check(tmp_path):
 
 
 def frames_of(record):
-    return list(read_frames(io.BytesIO(record), "record", 1))
+    return list(read_frames(io.BytesIO(record), "record", 2))
 
 
 def changed(data, place):
@@ -51,7 +51,7 @@ def changed(data, place):
 
 @pytest.mark.parametrize("name", VERDICTS)
 def test_stored_records_keep_their_verdicts(name):
-    verdict = json.loads(json.dumps(asdict(verify(FORMATS / name))))
+    verdict = json.loads(json.dumps(asdict(verify(FORMATS / name)), default=repr))
     assert {key: verdict[key] for key in VERDICTS[name]} == VERDICTS[name]
     assert (verdict["fault"] is None) == verdict["finished"] == (not name.startswith("forged"))
 
@@ -72,7 +72,7 @@ def test_mending_the_checksum_does_not_help(record, check):
     for number, frame in enumerate(frames):
         for place in {number % 12, number * 37 % len(frame), len(frame) - 1}:
             forged = [*frames[:number], changed(frame, place)]
-            fault = check(first_line("record", 1) + b"".join(map(pack, forged))).fault
+            fault = check(first_line("record", 2) + b"".join(map(pack, forged))).fault
             assert fault.seat is None
 
 
@@ -102,7 +102,7 @@ def test_entries_cannot_be_moved_removed_or_added(record, check):
 
 
 def test_a_record_of_a_later_format_says_so(check):
-    assert "format 2" in check(b"sixes record 2\n").fault.reason
+    assert "format 3" in check(b"sixes record 3\n").fault.reason
 
 
 @pytest.mark.parametrize("name", ["drop-and-return", "carry-on", "house-rules", "sudden-death", "cinquillo"])

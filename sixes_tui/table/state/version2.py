@@ -1,0 +1,65 @@
+"""The wire types of protocol version 2. Rules and options go by name, and defaults are left out, so a new
+one needs no new version. What is frozen is each name, with its default: tests/formats/defaults.json."""
+
+from dataclasses import dataclass, fields
+from typing import Annotated, ClassVar, TypeVar
+
+from net.crypto.errors import Refused
+from net.log.wire import Count, Malformed, Within
+from sixes_tui.rules import Rules
+from sixes_tui.table.api.views import Options
+from sixes_tui.table.state.version1 import People
+
+MAX_SETTINGS = 64
+
+_Group = TypeVar("_Group", Rules, Options)
+
+
+class NeedsNewer(Refused):
+    """The terms may be sound, but only a later release could tell."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(f"the game was made by a newer Sixes: this one does not know {what}")
+        self.what = what
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: Annotated[str, Within(1, 32)]
+    value: int | bool | str
+
+
+Named = Annotated[tuple[Setting, ...], Within(0, MAX_SETTINGS)]
+
+
+@dataclass(frozen=True)
+class TermsV2:
+    """Every later version starts with the same tag, and its own number."""
+
+    TAG: ClassVar = "terms"
+    version: Annotated[int, Within(2, 2)]
+    rules: Named
+    options: Named
+    hard_edition: Count
+    """Which `hard` the bots must play as; 0 if the peers have none in common, or the bots are not hard."""
+    people: People
+
+
+def to_named(group: Rules | Options) -> tuple[Setting, ...]:
+    values = ((field.name, getattr(group, field.name), field.default) for field in fields(group))
+    return tuple(Setting(name, value) for name, value, default in sorted(values) if value != default)
+
+
+def from_named(kind: type[_Group], named: tuple[Setting, ...]) -> _Group:
+    """Raises `NeedsNewer` or `Malformed`."""
+    known = {field.name for field in fields(kind)}
+    for setting in named:
+        if setting.name not in known:
+            raise NeedsNewer(ascii(setting.name))
+    try:
+        group = kind(**{setting.name: setting.value for setting in named})  # type: ignore[arg-type]
+    except ValueError as error:
+        raise Malformed(str(error)) from error
+    if to_named(group) != named:
+        raise Malformed("the names are not in order, once each, with the defaults left out")
+    return group

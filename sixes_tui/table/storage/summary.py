@@ -1,0 +1,82 @@
+"""The summary: what `sixes history` shows of a finished game, so that it need not verify every record."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
+
+from net.files import write_whole
+from net.log.frames import first_line, open_frames, pack
+from net.log.wire import Count, Malformed, Schema, Within, encode
+from sixes_tui.table.api.client import PastGame
+from sixes_tui.table.state.game_state import GameState
+from sixes_tui.table.state.setup import Setup
+from sixes_tui.table.state.version1 import TermsV1
+
+SUMMARY_VERSION = 2
+_NO_WINNER = 255
+_Time = Annotated[int, Within(0, 2**34)]
+
+
+@dataclass(frozen=True)
+class SummaryV1:
+    ended: _Time
+    you: Count
+    terms: TermsV1
+    chips: tuple[int, ...]
+    winners: tuple[Count, ...]
+    round_winners: bytes
+
+    def migrated(self) -> "SummaryV2":
+        terms = encode(self.terms)
+        return SummaryV2(self.ended, self.you, terms, self.chips, self.winners, self.round_winners, (), False)
+
+
+@dataclass(frozen=True)
+class SummaryV2:
+    ended: _Time
+    you: Count
+    terms: bytes
+    """As in the game's first entry."""
+    chips: tuple[int, ...]
+    winners: tuple[Count, ...]
+    round_winners: bytes
+    walkouts: tuple[Count, ...]
+    alone: bool
+
+
+_V1: Schema[SummaryV1] = Schema(SummaryV1)
+_V2: Schema[SummaryV2] = Schema(SummaryV2)
+
+
+def write_summary(path: Path, game_state: GameState, you: int, ended: datetime, *, alone: bool) -> None:
+    game, terms = game_state.game, game_state.setup.encode()
+    rounds = bytes(_NO_WINNER if result.winner is None else result.winner for result in game_state.results)
+    summary = SummaryV2(
+        int(ended.timestamp()), you, terms, game.chips, game.winners, rounds, game.walkouts, alone
+    )
+    write_whole(path, [first_line("summary", SUMMARY_VERSION), pack(encode(summary))])
+
+
+def read_summary(path: Path) -> PastGame:
+    with path.open("rb") as file:
+        version, frames = open_frames(file, "summary", SUMMARY_VERSION)
+        frame = next(frames, b"")
+    summary = _V1.decode(frame).migrated() if version == 1 else _V2.decode(frame)
+    setup = Setup.decode(summary.terms)
+    players = setup.rules.players
+    seats = {summary.you, *summary.winners, *set(summary.round_winners) - {_NO_WINNER}, len(setup.people) - 1}
+    if len(summary.chips) != players or len(summary.walkouts) not in (0, players) or max(seats) >= players:
+        raise Malformed("the seats do not match the rules")
+    return PastGame(
+        record=path.with_suffix(".sixes"),
+        ended=datetime.fromtimestamp(summary.ended),
+        you=summary.you,
+        names=setup.names,
+        rules=setup.rules,
+        chips=summary.chips,
+        winners=summary.winners,
+        round_winners=tuple(None if seat == _NO_WINNER else seat for seat in summary.round_winners),
+        walkouts=summary.walkouts,
+        alone=summary.alone,
+    )
