@@ -1,7 +1,6 @@
 """The commands and their flags. Scripts depend on every name here."""
 
 import argparse
-import math
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -17,13 +16,13 @@ from sixes_tui.table.api.views import Options
 from sixes_tui.ui.console import decode_line
 from sixes_tui.ui.language import LANGUAGES, _
 from sixes_tui.ui.look import Look, to_ascii
+from sixes_tui.ui.settings import MAX_PACE, read_seconds
 
 if TYPE_CHECKING:
     from _typeshed import SupportsWrite
 
 MAX_WAIT = 86_400
 """Seconds of grace or turn clock: a day, as `Options` allows."""
-MAX_PACE = 10
 
 _UNSET = {"json": False, "plain": False, "ascii": False, "log": None} | dict.fromkeys(
     ("name", "auto", "pace", "record", "bind", "password")
@@ -198,11 +197,7 @@ def _whole(low: int, high: int) -> Callable[[str], int]:
 
 
 def _pace(text: str) -> float:
-    try:
-        seconds = float(text.replace(",", "."))
-    except ValueError:
-        seconds = math.nan
-    if not 0 <= seconds <= MAX_PACE:
+    if (seconds := read_seconds(text)) is None:
         raise argparse.ArgumentTypeError(_("needs a number from 0 to {high}").format(high=MAX_PACE))
     return seconds
 

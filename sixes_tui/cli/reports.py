@@ -8,14 +8,15 @@ from sixes_tui.cli.house import chosen_rules
 from sixes_tui.cli.player import chosen_player
 from sixes_tui.ui.app.opening import History, Replaying
 from sixes_tui.ui.language import _
+from sixes_tui.ui.progress import shown_progress
 
 
 def verify(args: argparse.Namespace, context: Context) -> int:
-    from sixes_tui.table.storage.verify import verify as check
     from sixes_tui.ui import json_lines, json_reports
     from sixes_tui.ui.plain import reports
 
-    verdict = check(args.file)
+    with shown_progress(plain=args.plain, wanted=not args.json) as progress:
+        verdict = launcher().verify(args.file, progress)
     if context.mode is Mode.JSON:
         json_lines.emit(context.console, json_reports.verdict_json(verdict))
     else:
@@ -37,12 +38,13 @@ def replay(args: argparse.Namespace, context: Context) -> int:
             json_lines.emit(context.console, {"event": "error", "message": message})
         context.warn(message)
         return 1
-    game = tables.replay(record)
+    with shown_progress(plain=args.plain, wanted=not args.json) as progress:
+        game = tables.replay(record, progress)
     if context.mode is Mode.JSON:
         for line in json_reports.replay_json(game):
             json_lines.emit(context.console, line)
     else:
-        step_through(game, context.console, context.settings.current.deck)
+        step_through(game, context.console, context.settings.current)
     return 0
 
 
@@ -53,11 +55,11 @@ def history(args: argparse.Namespace, context: Context) -> int:
     from sixes_tui.ui.plain import reports
 
     tables = launcher()
-    past, unfinished = tables.history(), tables.unfinished()
+    past, unfinished, newer = tables.history(), tables.unfinished(), tables.newer()
     if context.mode is Mode.JSON:
-        json_lines.emit(context.console, json_reports.history_json(past, unfinished))
+        json_lines.emit(context.console, json_reports.history_json(past, unfinished, newer))
     else:
-        context.console.say(*reports.history_lines(past), *reports.unfinished_lines(unfinished))
+        context.console.say(*reports.history_lines(past, newer), *reports.unfinished_lines(unfinished))
     return 0
 
 
@@ -65,11 +67,12 @@ def rules(args: argparse.Namespace, context: Context) -> int:
     from sixes_tui.ui import json_lines, json_reports
     from sixes_tui.ui.plain import reports
 
-    chosen, deck = chosen_rules(args), context.settings.current.deck
+    chosen = chosen_rules(args)
     if context.mode is Mode.JSON:
         json_lines.emit(context.console, json_reports.rulebook_json(chosen))
     else:
         context.warn(*context.settings.warnings)
+        deck = context.settings.current.deck_for(chosen)
         context.console.say(*reports.rules_lines(chosen, deck, wrap=not args.plain))
     return 0
 

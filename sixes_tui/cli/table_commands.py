@@ -5,13 +5,15 @@ import os
 from collections.abc import Callable
 
 from sixes_tui.cli.context import Context, Mode, UsageError, launcher
-from sixes_tui.cli.door import Doorway, as_guest
+from sixes_tui.cli.door import Doorway, sit_as_guest
 from sixes_tui.cli.house import chosen_rules
 from sixes_tui.cli.player import chosen_player
 from sixes_tui.table.api.client import Client, Player
 from sixes_tui.table.api.views import Options
 from sixes_tui.ui.app.opening import AtTable, Browse, Menu
+from sixes_tui.ui.gauge import Gauge
 from sixes_tui.ui.language import _
+from sixes_tui.ui.progress import shown_progress
 
 
 def menu(args: argparse.Namespace, context: Context) -> int:
@@ -62,20 +64,39 @@ def join(args: argparse.Namespace, context: Context) -> int:
 
 
 def resume(args: argparse.Namespace, context: Context) -> int:
-    return _sit_by_door(args, context, lambda player: launcher().resume(player, args.game))
+    gauge = Gauge()
+
+    def open_table(player: Player) -> Client:
+        if context.mode is Mode.SCREEN:
+            return launcher().resume(player, args.game, gauge)
+        with shown_progress(plain=True, wanted=not args.json) as progress:
+            return launcher().resume(player, args.game, progress)
+
+    return _sit_by_door(args, context, open_table, gauge)
 
 
 def guest(args: argparse.Namespace, context: Context) -> int:
-    return _sit(args, context, lambda player: as_guest(launcher().join(player, args.address)))
+    return sit_as_guest(args.address, context, lambda join: _sit(args, context, join))
 
 
-def _sit_by_door(args: argparse.Namespace, context: Context, open_table: Callable[[Player], Client]) -> int:
+def _sit_by_door(
+    args: argparse.Namespace,
+    context: Context,
+    open_table: Callable[[Player], Client],
+    gauge: Gauge | None = None,
+) -> int:
     if args.ssh is None:
-        return _sit(args, context, open_table)
+        return _sit(args, context, open_table, gauge=gauge)
     if not hasattr(os, "openpty"):
         raise UsageError(_("--ssh needs Linux or macOS. Friends can still join with “sixes join”."))
     with Doorway(args.ssh, context) as doorway:
-        return _sit(args, context, lambda player: doorway.beside(open_table(player), player), doorway=doorway)
+        return _sit(
+            args,
+            context,
+            lambda player: doorway.beside(open_table(player), player),
+            doorway=doorway,
+            gauge=gauge,
+        )
 
 
 def _sit(
@@ -84,10 +105,11 @@ def _sit(
     open_table: Callable[[Player], Client],
     player: Player | None = None,
     doorway: Doorway | None = None,
+    gauge: Gauge | None = None,
 ) -> int:
     player = player or chosen_player(args, context)
     if context.mode is Mode.SCREEN:
-        return context.screen(AtTable(open_table), player)
+        return context.screen(AtTable(open_table, gauge), player)
     if context.mode is Mode.JSON:
         from sixes_tui.ui.json_lines import run_json
 
@@ -96,11 +118,7 @@ def _sit(
 
     _before_plain(args, context)
     return run_plain(
-        open_table(player),
-        context.console,
-        context.settings.current,
-        auto=bool(player.auto),
-        guest=context.guest,
+        open_table(player), context.console, context.settings.current, player, guest=context.guest
     )
 
 

@@ -3,13 +3,13 @@
 import json
 from collections import deque
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, assert_never
 
-from sixes_tui.rules import Card, Rules, UnreadableCard, parse_card
+from sixes_tui.rules import Card, Game, Rules, UnreadableCard, parse_card
 from sixes_tui.table.api import events, intents
 from sixes_tui.table.api.client import Client, Update
 from sixes_tui.table.api.failures import Failure
-from sixes_tui.table.api.views import Door, LobbyView, TableView
+from sixes_tui.table.api.views import Door, LobbyView, Pause, TableView
 from sixes_tui.ui import words
 from sixes_tui.ui.console import Console, Typed
 from sixes_tui.ui.language import _
@@ -44,7 +44,7 @@ def failure_json(failure: Failure) -> Line:
     }
 
 
-def event_json(event: events.Event, rules: Rules) -> Line | None:
+def event_json(event: events.Event, game: Game) -> Line | None:
     """None for an event that programs are not told of."""
     match event:
         case events.Started(seat=seat, names=names, chips=chips):
@@ -53,7 +53,7 @@ def event_json(event: events.Event, rules: Rules) -> Line | None:
                 "seat": seat,
                 "names": names,
                 "chips": chips,
-                "rules": rules_json(rules),
+                "rules": rules_json(game.rules),
             }
         case events.Dealt(round=number, dealer=dealer, cards=cards):
             return {"event": "hand", "round": number, "dealer": dealer, "cards": cards_json(cards)}
@@ -71,19 +71,54 @@ def event_json(event: events.Event, rules: Rules) -> Line | None:
                 "chips": result.chips,
                 "hands": [cards_json(hand) for hand in result.dealt],
             }
-        case events.GameEnded(winners=winners, chips=chips, head=head):
-            return {"event": "game_end", "winners": winners, "chips": chips, "head": head}
+        case events.GameEnded():
+            return {
+                "event": "game_end",
+                "winners": event.winners,
+                "chips": event.chips,
+                "head": event.head,
+                "signers": event.signers,
+                "carried_on": event.carried_on,
+                "alone": event.alone,
+            }
         case events.Left(seat=seat):
             return {"event": "left", "seat": seat}
         case events.Back(seat=seat):
             return {"event": "back", "seat": seat}
         case events.CarriedOn(forfeits=forfeits):
             return {"event": "carried_on", "forfeits": forfeits}
-        case events.Caught(seat=seat, reason=reason):
-            return {"event": "caught", "seat": seat, "reason": reason}
+        case events.Caught(seat=seat, reason=reason, bots=bots):
+            return {"event": "caught", "seat": seat, "reason": reason, "bots": bots}
         case events.Said(name=name, text=text):
             return {"event": "chat", "name": name, "text": text}
-    return None
+        case events.NotPlayed(card=card, objection=objection):
+            return {
+                "event": "error",
+                "message": f"{card}: {words.objection_text(card, objection, game, 'french')}",
+            }
+        case events.RecordNotWritten(copy=copy):
+            return _warning(event, game, "record not written", copy=copy and str(copy))
+        case events.LatestInUse(game=latest):
+            return _warning(event, game, "latest in use", game=latest)
+        case events.Redealt() | events.ClockRanOut() | events.Hinted():
+            return None
+    assert_never(event)
+
+
+def _warning(event: events.Event, game: Game, reason: str, /, **fields: object) -> Line:
+    message = words.event_text(event, game, (), None, "french")
+    return {"event": "warning", "message": message, "reason": reason, **fields}
+
+
+def _pause_json(pause: Pause) -> Line:
+    return {
+        "cause": pause.cause.value,
+        "seats": pause.seats,
+        "rejoin": pause.can_rejoin,
+        "left": pause.left,
+        "walkout": pause.walkout,
+        "may_be_over": pause.may_be_over,
+    }
 
 
 def run_json(client: Client, console: Console, door: Callable[[], Door | None]) -> int:
@@ -169,13 +204,7 @@ class _JsonTable:
                 return
         if isinstance(view, TableView):
             self._changed("code", {"code": view.code} if view.code else None)
-            pause = view.pause
-            self._changed(
-                "paused",
-                {"cause": pause.cause.value, "seats": pause.seats, "rejoin": pause.can_rejoin}
-                if pause
-                else None,
-            )
+            self._changed("paused", _pause_json(view.pause) if view.pause else None)
         elif isinstance(view, Failure):
             emit(self._console, failure_json(view))
             self.exit_code = 1
@@ -193,8 +222,7 @@ class _JsonTable:
 
     def _event(self, event: events.Event) -> None:
         view = self._view
-        rules = view.game.rules if isinstance(view, TableView) else Rules()
-        if line := event_json(event, rules):
+        if line := event_json(event, view.game if isinstance(view, TableView) else Game.new(Rules())):
             emit(self._console, line)
         match event:
             case events.YourTurn(legal=legal):
@@ -203,8 +231,6 @@ class _JsonTable:
             case events.Played() | events.Dealt() | events.CarriedOn() if self._legal:
                 self._legal = ()
                 self._overdue += 1
-            case events.NotPlayed(card=card, objection=objection) if isinstance(view, TableView):
-                self._error(f"{card}: {words.objection_text(card, objection, view.game, 'french')}")
             case events.RoundEnded():
                 self._client.send(intents.Ready())
             case events.GameEnded():

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from pathlib import Path
 
 from sixes_tui.rules import Game, Rules
 from sixes_tui.table.api.client import Fault, Frame, PastGame, Replay, SavedGame, Verdict
-from sixes_tui.table.api.events import GameEnded, Started
+from sixes_tui.table.api.events import Started
 from sixes_tui.ui import words
 from sixes_tui.ui.json_lines import Line, cards_json, event_json, rules_json
 from sixes_tui.ui.tally import Tally
@@ -19,7 +20,12 @@ def verdict_json(verdict: Verdict) -> Line:
         "signers": verdict.signers,
         "carried_on": verdict.carried_on,
         "fault": _fault_json(verdict.fault) if verdict.fault else None,
-        "evidence": [_fault_json(fault) for fault in verdict.evidence],
+        # Steered bots are evidence too, so that a program which knows no other field still learns of them.
+        "evidence": [_fault_json(fault) for fault in (*verdict.evidence, *verdict.steered)],
+        "steered": [_fault_json(fault) for fault in verdict.steered],
+        "bots_checked": verdict.bots_checked,
+        "newer": verdict.newer,
+        "preferred": verdict.preferred,
     }
 
 
@@ -27,7 +33,7 @@ def _fault_json(fault: Fault) -> Line:
     return {"entry": fault.entry, "seat": fault.seat, "reason": fault.reason}
 
 
-def history_json(past: Sequence[PastGame], unfinished: Sequence[SavedGame]) -> Line:
+def history_json(past: Sequence[PastGame], unfinished: Sequence[SavedGame], newer: Sequence[Path]) -> Line:
     return {
         "event": "history",
         **asdict(Tally.of(past)),
@@ -40,6 +46,7 @@ def history_json(past: Sequence[PastGame], unfinished: Sequence[SavedGame]) -> L
                 "rules": rules_json(game.rules),
                 "chips": game.chips,
                 "winners": game.winners,
+                "alone": game.alone,
             }
             for game in past
         ],
@@ -52,6 +59,7 @@ def history_json(past: Sequence[PastGame], unfinished: Sequence[SavedGame]) -> L
             }
             for game in unfinished
         ],
+        "newer": [str(path) for path in newer],
     }
 
 
@@ -59,9 +67,9 @@ def replay_json(replay: Replay) -> Iterator[Line]:
     """The lines that a watcher would have had, with every hand shown at each deal."""
     last = replay.frames[-1].game
     start = Frame(last, (), Started(None, replay.names, Game.new(last.rules).chips))
-    end = [Frame(last, (), GameEnded(last.winners, last.chips, replay.head))] * replay.finished
+    end = [Frame(last, (), replay.ending)] if replay.ending else []
     for frame in (start, *replay.frames, *end):
-        if line := event_json(frame.event, last.rules):
+        if line := event_json(frame.event, frame.game):
             if line["event"] == "hand":
                 line["hands"] = [cards_json(hand) for hand in frame.hands]
             yield line

@@ -22,6 +22,16 @@ DECKS = ("spanish", "french")
 THEMES = ("dark", "light", "colour-blind")
 PACES = {"slow": 1.5, "normal": 0.8, "fast": 0.3, "instant": 0.0}
 """Seconds before each bot's move."""
+MAX_PACE = 10
+
+
+def read_seconds(text: str) -> float | None:
+    """A pace typed as a number, with a point or a comma. None if it is not from 0 to `MAX_PACE`."""
+    try:
+        seconds = float(text.replace(",", "."))
+    except ValueError:
+        return None
+    return seconds if 0 <= seconds <= MAX_PACE else None
 
 
 @dataclass(frozen=True)
@@ -193,6 +203,8 @@ def _update(path: Path, changes: Mapping[str, object]) -> None:
     import filelock
     import tomlkit
 
+    from net.files import write_whole
+
     path = Path(os.path.realpath(path))  # A link into someone's dotfiles stays a link.
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with filelock.FileLock(path.with_name(f".{path.name}.lock"), timeout=LOCK_SECONDS):
@@ -209,20 +221,7 @@ def _update(path: Path, changes: Mapping[str, object]) -> None:
             if isinstance(table.get(spelled.get(key, key)), dict | list):
                 raise _Unusable(_("“{key}” holds something that would be lost.").format(key=key))
             document[spelled.get(key, key)] = "auto" if value is None else value
-        _replace(path, tomlkit.dumps(document))
-
-
-def _replace(path: Path, text: str) -> None:
-    draft = path.with_name(f".{path.name}.new")
-    mode = path.stat().st_mode & 0o777 if path.exists() else 0o600
-    if not mode & 0o200:
-        raise _Unusable(_("the file is read-only"))
-    try:
-        with draft.open("w", encoding="utf-8") as file:
-            draft.chmod(mode)
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+        mode = path.stat().st_mode & 0o777 if path.exists() else 0o600
+        if not mode & 0o200:
+            raise _Unusable(_("the file is read-only"))
+        write_whole(path, [tomlkit.dumps(document).replace("\n", os.linesep).encode()], mode)

@@ -4,9 +4,12 @@ import re
 
 import pytest
 
-from sixes_tui.rules import Rules
+from sixes_tui.rules import Game, Rules, parse_card
+from sixes_tui.table.api.events import Dealt, Played
 from sixes_tui.table.api.views import LobbyView, Options
 from sixes_tui.ui.language import set_language
+from sixes_tui.ui.plain import telling
+from sixes_tui.ui.plain.commentary import Commentary
 from sixes_tui.ui.plain.vocabulary import read_change, read_command
 from tests.support.piped import Piped, run
 from tests.support.terminal import CTRL_D, Terminal, sixes
@@ -72,6 +75,51 @@ def test_ssh_without_a_terminal_is_told_of_ssh_t_and_can_still_play():
     done = run("play", *SHORT, typed="1\n" * 14, env={"SSH_CONNECTION": "here", "TERM": None})
     assert done.stderr == "" and "\x1b" not in done.stdout
     assert "ssh -t" in done.stdout and "Standings" in done.stdout and done.returncode == 0
+
+
+def test_a_listener_hears_of_last_cards_and_is_spared_finished_suits():
+    lines = run("play", "--first-to", 2, "--players", 3, typed="1\n" * 60).stdout.splitlines()
+    rounds = "\n".join(lines).split("Standings: ")[:-1]
+    for told in rounds:
+        winner = re.search(r"(?m)^(.*) wins? round", told)[1]
+        assert re.search(rf"(?m)^{winner} plays? .* {winner} (is on the|are on your) last card!$", told)
+        assert "Deal checked." in told
+    assert not any("ace to king" in line for line in lines)
+    best = [line for line in lines if line.startswith("Standings: ")][-1].split(";")[0]
+    assert "2 rounds won" in best and any("the game with 2 rounds won" in line for line in lines)
+
+
+def test_a_finished_suit_is_told_once_and_then_only_when_asked_for():
+    game, commentary = Game.new(Rules(players=4)).deal(), Commentary()
+    commentary.deal(Dealt(1, 0, ()), game)
+    told = []
+    for turn, card in enumerate(map(parse_card, [*(rank + "D" for rank in "65432A7JQK"), "6H"])):
+        game = game.play(turn % 4, card)
+        told.append(commentary.move(Played(turn % 4, card), game, "ABCD", None, "french"))
+    assert [line for line in told if "finished" in line] == [
+        "B plays the king of diamonds. That suit is finished."
+    ]
+    assert telling.columns(game, "french", finished=False) == "On the table: hearts 6."
+    assert telling.columns(game, "french") == "On the table: diamonds ace to king; hearts 6."
+
+
+def test_recent_moves_one_suit_and_the_pace_can_be_asked_for():
+    asked = "1\nrecent\nrecent 1\n♦\nsuit oros\nsuit\npace 0,01\npace warp\npace Instant\nquit\n"
+    before, after = re.split(r"Your turn\. .*\n", run("play", *SHORT, typed=asked).stdout, maxsplit=2)[1:]
+    moves = [line for line in before.splitlines() if re.search(r" (plays?|pass(es)?)\b", line)]
+    lines = after.splitlines()
+    assert lines[:4] == [*moves[-3:], moves[-1]]
+    column = re.search(r"On the table: (diamonds [^;.]+)", before)[1]
+    assert lines[4] == lines[7] == f"On the table: {column}." and lines[5].startswith("Next: ")
+    assert re.fullmatch(r"You hold(: diamonds [^;]+| none of that suit)\.", lines[6])
+    assert lines[10] == "Name a suit: diamonds, hearts, spades, clubs."
+    assert re.findall(r"wait (\S+) s", after) == ["0.01", "0.01", "0"] and "from 0 to 10" in after
+
+
+def test_a_new_pace_reaches_the_bots():
+    # At the pace that the flag gives, the round would outlast the test's patience several times over.
+    done = run("play", "--rounds", 1, "--pace", 10, typed="pace instant\n" + "1\n" * 8)
+    assert done.returncode == 0 and "Standings" in done.stdout
 
 
 def test_input_that_ends_too_soon_is_an_error():

@@ -6,11 +6,12 @@ import pytest
 from sixes_tui.bots.hints import Hint, Reason
 from sixes_tui.rules import BAD_RULES, PRESETS, BadRules, Game, Rules, parse_card
 from sixes_tui.table.api import events
-from sixes_tui.table.api.failures import Failure, Trouble
+from sixes_tui.table.api.failures import Deserted, Failure, NoRoomToWatch, Trouble
 from sixes_tui.table.api.views import Cause, Door, LobbyView, Options, Pause, RoundResult
 from sixes_tui.ui import words
 from sixes_tui.ui.language import set_language
 from sixes_tui.ui.settings import DECKS
+from sixes_tui.ui.words.troubles import GuestFailure
 
 NAMES = ("Ana", "{name} [/", "Cy", "Di", "Ed")
 SIX = parse_card("6D")
@@ -26,6 +27,8 @@ EVENTS = [
     events.RoundEnded(replace(RESULT, winner=None)),
     events.GameEnded((1,), RESULT.chips, "00"),
     events.GameEnded((1, 2), RESULT.chips, "00"),
+    events.GameEnded((1,), RESULT.chips, "00", (1,), carried_on=True, alone=True),
+    events.Caught(1, "a bad proof", bots=True),
     events.Left(1),
     events.Back(1),
     events.Redealt(),
@@ -89,6 +92,52 @@ def test_every_trouble_has_its_own_words_and_advice(language):
 def test_every_pause_names_who_holds_it_up(language):
     told = {words.pause_text(Pause(cause, (2,)), NAMES)[0] for cause in Cause}
     assert len(told) == len(Cause) and all("Cy" in line for line in told)
+
+
+def test_a_pause_tells_those_who_left_from_those_who_fell_silent():
+    def why(cause, left):
+        return words.pause_text(Pause(cause, (2, 3), left=left), NAMES)[0]
+
+    assert why(Cause.TWO_GONE, (2, 3)) == "Cy and Di have left. The round cannot be finished without them."
+    assert why(Cause.TOO_FEW, (3,)).startswith("Di has left. The table has lost touch with Cy, and")
+    assert "false move came from Cy and Di" in why(Cause.CHEATED, (2, 3)), "leaving hides no cheat"
+
+
+def test_a_pause_warns_of_a_walkout_and_of_a_game_that_may_be_over():
+    usual, walkout, stale = (
+        " ".join(words.pause_text(Pause(Cause.TOO_FEW, (2,), **more), NAMES))
+        for more in ({}, {"walkout": True}, {"may_be_over": True})
+    )
+    assert "no longer win" in walkout and "no longer win" not in usual
+    assert "may be over" in stale and "may be over" not in usual and "as soon as they are back" not in stale
+
+
+@pytest.mark.parametrize(
+    ("rules", "walkouts", "told"),
+    [
+        (Rules(players=3), (), "Ana wins the game with 20 chips."),
+        (Rules(players=3), (1, 0, 0), "Cy wins the game with 7 chips."),
+        (Rules(players=3, first_to=2), (), "Ben wins the game with 2 rounds won."),
+        (Rules(players=3, first_to=2), (0, 1, 0), "Ana wins the game with 1 round won."),
+    ],
+)
+def test_the_winner_is_named_with_what_they_won_by(rules, walkouts, told):
+    game = replace(Game.new(rules), chips=(20, 3, 7), wins=(1, 2, 0), walkouts=walkouts, over=True)
+    ended = events.GameEnded(game.winners, game.chips, "")
+    assert words.event_text(ended, game, ("Ana", "Ben", "Cy"), None, "french") == told
+
+
+def test_a_watcher_is_told_what_really_happened():
+    full, deserted = (" ".join(words.failure_text(failure)) for failure in (NoRoomToWatch(), Deserted()))
+    assert "no room" in full and "--watch" not in full
+    assert "has gone" in deserted and "before the game began" not in deserted
+
+
+@pytest.mark.parametrize("trouble", Trouble)
+def test_a_guest_is_shown_no_path_of_the_host(trouble):
+    failure = GuestFailure(trouble, "/home/host/ssh/games: Permission denied")
+    told = " ".join([*words.failure_text(failure), str(failure)])
+    assert "/home" not in told and "Ask the host" in told and " ." not in told and "()" not in told
 
 
 def test_every_refusal_of_rules_has_its_own_words(language):

@@ -15,8 +15,9 @@ from sixes_tui.ui.language import LANGUAGES, _, set_language
 from sixes_tui.ui.plain import reports
 from sixes_tui.ui.plain.replay import step_through
 from sixes_tui.ui.plain.table import run_plain
-from sixes_tui.ui.plain.vocabulary import read_command
-from sixes_tui.ui.settings import PACES, SettingsFile
+from sixes_tui.ui.plain.vocabulary import pace_names, read_command
+from sixes_tui.ui.progress import shown_progress
+from sixes_tui.ui.settings import SettingsFile
 
 T = TypeVar("T")
 
@@ -64,7 +65,7 @@ class _Menu:
         return numbered[answer][1]
 
     def _sit(self, client: Client) -> None:
-        self._exit_code = run_plain(client, self._console, self._settings.current, auto=False)
+        self._exit_code = run_plain(client, self._console, self._settings.current, self._player)
 
     def _host(self) -> None:
         try:
@@ -83,26 +84,29 @@ class _Menu:
         if not games:
             raise Failure(Trouble.NOTHING_TO_RESUME)
         if game := self._pick(_("Which game?"), [(reports.saved_text(game), game) for game in games]):
-            self._sit(self._launcher.resume(self._player, game.id))
+            with shown_progress(plain=True) as progress:
+                client = self._launcher.resume(self._player, game.id, progress)
+            self._sit(client)
 
     def _learn(self) -> None:
-        self._console.say(*reports.rules_lines(Rules(), self._settings.current.deck), "")
+        self._console.say(*reports.rules_lines(Rules(), self._settings.current.deck_for()), "")
 
     def _history(self) -> None:
         past = self._launcher.history()
-        self._console.say(*reports.history_lines(past))
+        self._console.say(*reports.history_lines(past, self._launcher.newer()))
         records = {str(number): game.record for number, game in enumerate(past, 1)}
         answer = self._console.ask(_("Type a game's number to replay it, or 0 to leave.")) if past else None
         if answer in records:
-            step_through(self._launcher.replay(records[answer]), self._console, self._settings.current.deck)
+            with shown_progress(plain=True) as progress:
+                replay = self._launcher.replay(records[answer], progress)
+            step_through(replay, self._console, self._settings.current)
 
     def _change_settings(self) -> None:
         """The theme and motion are left out, since plain mode has neither."""
-        paces = (_("slow"), _("normal"), _("fast"), _("instant"))
         choices: dict[str, dict[Any, str]] = {
             "name": {self._player.name: self._player.name},
             "deck": {"french": _("French deck"), "spanish": _("Spanish deck")},
-            "pace": dict(zip(PACES, paces, strict=True)),
+            "pace": pace_names(),
             "language": {None: _("as the system"), **LANGUAGES},
             "bell": {True: _("on"), False: _("off")},
         }

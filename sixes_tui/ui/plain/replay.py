@@ -1,29 +1,31 @@
 """A past game in plain mode, with all hands face up: step by step for a person, all at once down a pipe."""
 
-import os
 from collections.abc import Iterator
 
 from sixes_tui.table.api import events
 from sixes_tui.table.api.client import Frame, Replay
 from sixes_tui.ui import words
-from sixes_tui.ui.console import Console
+from sixes_tui.ui.console import Console, is_terminal
 from sixes_tui.ui.language import _
 from sixes_tui.ui.plain import telling
+from sixes_tui.ui.plain.commentary import remarks
+from sixes_tui.ui.settings import Settings
 
 
-def step_through(replay: Replay, console: Console, deck: str) -> None:
+def step_through(replay: Replay, console: Console, settings: Settings) -> None:
     frames = replay.frames
+    deck = settings.deck_for(frames[0].game.rules)
     if not replay.finished:
         console.say(_("This record stops before the game ends."))
-    if not (console.interactive and os.isatty(1)):
+    if not (console.interactive and is_terminal(1)):
         for frame in frames:
             console.say(*_tell(frame, replay, deck))
         return
     keys = _("Enter: next move. b: back. n: next round. p: previous round. h: all hands. q: quit.")
     deals = [index for index, frame in enumerate(frames) if isinstance(frame.event, events.Dealt)]
     at = 0
-    lines = [keys, *_tell(frames[0], replay, deck)] if frames else []
-    while lines and (key := console.ask("\n".join(lines))) is not None:
+    lines = [keys, *_tell(frames[0], replay, deck)]
+    while (key := console.ask("\n".join(lines))) is not None:
         match key.lower():
             case "" if at < len(frames) - 1:
                 at += 1
@@ -45,14 +47,19 @@ def step_through(replay: Replay, console: Console, deck: str) -> None:
 
 
 def _tell(frame: Frame, replay: Replay, deck: str) -> Iterator[str]:
-    yield words.event_text(frame.event, frame.game, replay.names, None, deck)
-    if isinstance(frame.event, events.Dealt):
+    event, game = frame.event, frame.game
+    told = [words.event_text(event, game, replay.names, None, deck)]
+    if isinstance(event, events.Played):
+        laid = sum(card.suit == event.card.suit for card in game.played)
+        finished = laid == len(game.rules.ranks)
+        told += remarks(replay.names[event.seat], game.counts[event.seat], suit_finished=finished)
+    yield " ".join(told)
+    if isinstance(event, events.Dealt):
         yield from _hands(frame, replay, deck)
-    elif isinstance(frame.event, events.RoundEnded):
-        yield from telling.round_result(frame.event.result, frame.game, replay.names, deck)
-        if frame.game.over:
-            end = events.GameEnded(frame.game.winners, frame.game.chips, replay.head)
-            yield words.event_text(end, frame.game, replay.names, None, deck)
+    elif isinstance(event, events.RoundEnded):
+        yield from telling.round_result(event.result, game, replay.names, deck)
+        if game.over and replay.ending:
+            yield words.event_text(replay.ending, game, replay.names, None, deck)
 
 
 def _hands(frame: Frame, replay: Replay, deck: str) -> Iterator[str]:

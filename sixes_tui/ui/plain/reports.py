@@ -3,13 +3,16 @@
 import shutil
 import textwrap
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from sixes_tui.rules import Rules
 from sixes_tui.table.api.client import Fault, PastGame, SavedGame, Verdict
 from sixes_tui.table.api.text import MAX_NAME, clean
 from sixes_tui.ui import words
-from sixes_tui.ui.language import _
+from sixes_tui.ui.language import _, ngettext
+from sixes_tui.ui.plain import telling
 from sixes_tui.ui.tally import Tally
+from sixes_tui.ui.words.play import rounds_won
 
 MAX_WIDTH = 88
 MAX_REASON = 300
@@ -31,19 +34,30 @@ def rules_lines(rules: Rules, deck: str, *, wrap: bool = False) -> Iterator[str]
 
 def verdict_lines(verdict: Verdict) -> Iterator[str]:
     names = [clean(name, MAX_NAME) for name in verdict.names]
+    if verdict.newer:
+        yield _("This record was made by a newer Sixes. Update Sixes to check it.")
+        return
     if not verdict.sound:
         yield _("Not sound.") + (" " + _fault_text(verdict.fault, names) if verdict.fault else "")
         return
-    if verdict.finished:
+    if verdict.steered:
+        yield _(
+            "Cheating was found: a bot did not play as it must. The record is sound, and its rounds stand."
+        )
+        yield from (_fault_text(fault, names) for fault in verdict.steered)
+    if verdict.finished and verdict.steered:
+        yield _("The game is finished.")
+    elif verdict.finished:
         yield _("Sound and finished: every shuffle, play, pass and chip checks out.")
     else:
         yield _("Unfinished: the record is sound as far as it goes, but stops before the game ends.")
+    if not verdict.bots_checked:
+        yield _("This Sixes cannot check how the bots of this game choose their cards.")
     yield _("Entries: {entries}. Rounds: {rounds}.").format(entries=verdict.entries, rounds=verdict.rounds)
     if verdict.code:
         yield _("Table code: {code}.").format(code=verdict.code)
-    if verdict.chips:
-        scores = ", ".join(f"{name} {chips}" for name, chips in zip(names, verdict.chips, strict=False))
-        yield _("Standings: {scores}.").format(scores=scores)
+    if verdict.game:
+        yield telling.standings(verdict.game, names)
     if verdict.winners:
         yield _("Won by {names}.").format(names=words.listing(names[seat] for seat in verdict.winners))
     if verdict.signers:
@@ -51,7 +65,13 @@ def verdict_lines(verdict: Verdict) -> Iterator[str]:
             names=words.listing(names[seat] for seat in verdict.signers)
         )
     if verdict.carried_on:
-        yield _("They carried on without others, who never agreed to what came after.")
+        yield _("Someone chose to carry on from a pause. Only those who signed after that agreed to it.")
+    if verdict.ending and verdict.ending.alone:
+        yield _("It was finished alone, so the others may have another result.")
+    if verdict.preferred:
+        yield _(
+            "You had finished this game alone. Your history now has this record, which more people signed."
+        )
     for fault in verdict.evidence:
         yield _("Refused during the game, and kept as evidence:") + " " + _fault_text(fault, names)
     if verdict.head:
@@ -68,25 +88,45 @@ def _fault_text(fault: Fault, names: Sequence[str]) -> str:
     )
 
 
-def history_lines(past: Sequence[PastGame]) -> Iterator[str]:
-    if not past:
+def history_lines(past: Sequence[PastGame], newer: Sequence[Path]) -> Iterator[str]:
+    if past:
+        yield from _tally_lines(Tally.of(past))
+    elif not newer:
         yield _("You have not finished a game yet.")
-        return
-    tally = Tally.of(past)
-    yield _("Games won: {won} of {all} ({rate}).").format(**_rate(tally.games_won, tally.games))
-    yield _("Rounds won: {won} of {all} ({rate}).").format(**_rate(tally.rounds_won, tally.rounds))
     for number, game in enumerate(past, 1):
+        yield f"{number}. {_past_text(game)} {game.record}"
+    if newer:
+        yield _("Made by a newer Sixes; update to open them:")
+    yield from map(str, newer)
+
+
+def _tally_lines(tally: Tally) -> Iterator[str]:
+    yield _("Games won: {won} of {all} ({rate}).").format(**_rate(tally.games_won, tally.games_counted))
+    if tally.games_alone:
+        yield ngettext(
+            "{n} game that you finished alone is not counted.",
+            "{n} games that you finished alone are not counted.",
+            tally.games_alone,
+        ).format(n=tally.games_alone)
+    yield _("Rounds won: {won} of {all} ({rate}).").format(**_rate(tally.rounds_won, tally.rounds))
+
+
+def _past_text(game: PastGame) -> str:
+    if game.alone:
+        line = _("{when}: finished alone, in place {place} with {amount}, against {names}.")
+    elif game.you in game.winners:
         line = _("{when}: won with {amount}, against {names}.")
-        if game.you not in game.winners:
-            line = _("{when}: place {place} with {amount}, against {names}.")
-        mine = game.chips[game.you]
-        line = line.format(
-            when=f"{game.ended.astimezone():%Y-%m-%d %H:%M}",
-            place=1 + sum(chips > mine for chips in game.chips),
-            amount=words.amount(mine, game.rules),
-            names=_others(game),
-        )
-        yield f"{number}. {line} {game.record}"
+    else:
+        line = _("{when}: place {place} with {amount}, against {names}.")
+    by_chips = game.rules.first_to is None
+    return line.format(
+        when=f"{game.ended.astimezone():%Y-%m-%d %H:%M}",
+        place=game.places[game.you],
+        amount=words.amount(game.chips[game.you], game.rules)
+        if by_chips
+        else rounds_won(game.round_winners.count(game.you)),
+        names=_others(game),
+    )
 
 
 def unfinished_lines(games: Sequence[SavedGame]) -> Iterator[str]:

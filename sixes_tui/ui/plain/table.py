@@ -1,27 +1,37 @@
 """One table in plain mode, from the lobby to the rematch."""
 
 from collections import deque
+from typing import assert_never
 
-from sixes_tui.rules import Card, UnreadableCard, parse_card
+from sixes_tui.rules import Card, Suit, UnreadableCard, parse_card
 from sixes_tui.table.api import events, intents
-from sixes_tui.table.api.client import Client, Update
+from sixes_tui.table.api.client import Client, Player, Update
 from sixes_tui.table.api.failures import Failure
 from sixes_tui.table.api.text import MAX_CHAT, clean
 from sixes_tui.table.api.views import Connecting, LobbyView, TableView
 from sixes_tui.ui import words
 from sixes_tui.ui.console import Console, Typed
 from sixes_tui.ui.language import _
+from sixes_tui.ui.muting import Muting
 from sixes_tui.ui.plain import telling
+from sixes_tui.ui.plain.commentary import Commentary
 from sixes_tui.ui.plain.reports import rules_lines
-from sixes_tui.ui.plain.vocabulary import help_lines, read_change, read_command
-from sixes_tui.ui.settings import Settings
+from sixes_tui.ui.plain.vocabulary import (
+    help_lines,
+    pace_names,
+    read_change,
+    read_command,
+    read_pace,
+    read_suit,
+)
+from sixes_tui.ui.settings import MAX_PACE, Settings
 
 
 def run_plain(
-    client: Client, console: Console, settings: Settings, *, auto: bool, guest: bool = False
+    client: Client, console: Console, settings: Settings, player: Player, *, guest: bool = False
 ) -> int:
     """Play until the person leaves, and return the exit code. Raises the table's `Failure`."""
-    table = _PlainTable(client, console, settings, auto, guest)
+    table = _PlainTable(client, console, settings, player, guest)
     if guest:
         console.say(words.guest_notice())
     try:
@@ -34,24 +44,28 @@ def run_plain(
 
 
 class _PlainTable:
-    def __init__(self, client: Client, console: Console, settings: Settings, auto: bool, guest: bool) -> None:
+    def __init__(
+        self, client: Client, console: Console, settings: Settings, player: Player, guest: bool
+    ) -> None:
         self.exit_code: int | None = None
         self.waiting: deque[str] = deque()
         """Lines that came down a pipe before they were due."""
         self._client = client
         self._console = console
         self._say = console.say
-        self._deck = settings.deck
+        self._settings = settings
+        self._deck = settings.deck_for()
         self._bell = settings.bell and console.interactive
-        self._auto = auto
+        self._auto = player.auto is not None
+        self._pace = player.pace
         self._guest = guest
         self._view: Connecting | LobbyView | TableView | None = None
         self._asked = False
         """The choices have been read out, and no card has been sent since."""
         self._hint_due = False
         self._ended = False
-        self._muted: set[str] = set()
-        """Names in lower case; the empty one stands for everyone."""
+        self._muting = Muting()
+        self._commentary = Commentary()
 
     def step(self, item: Typed | Update) -> None:
         if isinstance(item, Update):
@@ -79,11 +93,11 @@ class _PlainTable:
         if self._console.interactive:
             return True
         if isinstance(view, LobbyView):
-            return command not in (None, "hand", "table", "hint", "rematch")
+            return command not in (None, "hand", "table", "suit", "recent", "hint", "rematch")
         if not isinstance(view, TableView) or self._hint_due:
             return False
         idle = self._auto or view.you is None or view.pause is not None
-        return self._asked or self._ended or command == "say" or (idle and command is not None)
+        return self._asked or self._ended or command in ("say", "pace") or (idle and command is not None)
 
     def _input_ended(self) -> None:
         view = self._view
@@ -103,50 +117,75 @@ class _PlainTable:
         if isinstance(view, Connecting) and view != old:
             self._say(_("Connecting to {address}…").format(address=clean(view.address, MAX_CHAT)))
         elif isinstance(view, LobbyView):
+            self._deck = self._settings.deck_for(view.rules)
             self._say(*telling.lobby_changes(old if isinstance(old, LobbyView) else None, view))
+        elif isinstance(view, TableView):
+            self._deck = self._settings.deck_for(view.game.rules)
         for event in update.events:
-            if isinstance(event, events.Said):
-                if event.yours or not self._muted & {"", event.name.casefold()}:
-                    self._say(_("{name} says: {text}").format(name=event.name, text=event.text))
-            elif isinstance(view, TableView):
+            if isinstance(view, TableView):
                 self._tell(event, view)
+            elif isinstance(event, events.Said):  # All else happens in a game.
+                self._chat(event)
         if isinstance(view, TableView):
             self._say(*telling.table_changes(old if isinstance(old, TableView) else None, view))
             if not view.legal:
                 self._asked = self._hint_due = False
 
     def _tell(self, event: events.Event, view: TableView) -> None:
-        names, deck = telling.names_of(view), self._deck
-        if isinstance(event, events.YourTurn):
-            self._prompt(view, ring=self._bell)
-            return
-        self._say(words.event_text(event, view.game, names, view.you, deck))
+        game, names, deck = view.game, telling.names_of(view), self._deck
+        line = words.event_text(event, game, names, view.you, deck)
         match event:
             case events.Started():
                 self._ended = False
-                self._say(
-                    _("In order of play: {names}. Type help at any time.").format(
-                        names=words.listing(names[seat] for seat in view.game.rules.seats_from(0))
-                    )
-                )
+                order = words.listing(names[seat] for seat in game.rules.seats_from(0))
+                self._say(line, _("In order of play: {names}. Type help at any time.").format(names=order))
             case events.Dealt(cards=cards):
-                self._say(_("The deal is verified."), *([telling.hand(cards, deck)] if cards else []))
+                self._commentary.deal(event, game)
+                self._say(line, _("The deal is verified."), *([telling.hand(cards, deck)] if cards else []))
+            case events.YourTurn():
+                self._prompt(view, ring=self._bell)
+            case events.Played() | events.Passed():
+                self._say(self._commentary.move(event, game, names, view.you, deck))
+            case events.Said():
+                self._chat(event)
             case events.Hinted():
                 self._hint_due = False
+                self._say(line)
             case events.RoundEnded(result=result):
-                self._say(*telling.round_result(result, view.game, names, deck), "")
+                self._say(line, *telling.round_result(result, game, names, deck), "")
                 self._client.send(intents.Ready())  # The lines stay there to be read.
             case events.GameEnded():
                 self._ended = True
+                self._say(line)
                 if self._auto or view.you is None:
                     self.exit_code = 0
                 else:
                     self._say(_("Type rematch or quit."))
+            case (
+                events.Left()
+                | events.Back()
+                | events.Redealt()
+                | events.CarriedOn()
+                | events.Caught()
+                | events.ClockRanOut()
+                | events.NotPlayed()
+                | events.RecordNotWritten()
+                | events.LatestInUse()
+            ):
+                self._say(line)
+            case unhandled:
+                assert_never(unhandled)
+
+    def _chat(self, said: events.Said) -> None:
+        if self._muting.hears(said):
+            self._say(_("{name} says: {text}").format(name=said.name, text=said.text))
 
     def _prompt(self, view: TableView, *, ring: bool = False) -> None:
         if view.legal:
             self._asked = True
-            self._say(telling.columns(view.game, self._deck), telling.hand(view.hand, self._deck))
+            self._say(
+                telling.columns(view.game, self._deck, finished=False), telling.hand(view.hand, self._deck)
+            )
             self._say(telling.choices(view, self._deck) + "\a" * ring)
 
     def _obey(self, line: str) -> None:
@@ -161,6 +200,8 @@ class _PlainTable:
             self._client.send(intents.Say(rest))
         elif command == "mute":
             self._mute(clean(rest, MAX_CHAT))
+        elif command == "pace":
+            self._change_pace(rest)
         elif command == "rules":
             self._say(
                 *rules_lines(view.rules if isinstance(view, LobbyView) else view.game.rules, self._deck)
@@ -197,10 +238,18 @@ class _PlainTable:
     def _at_table(self, command: str | None, rest: str, view: TableView) -> None:
         seated = view.you is not None
         match command:
+            case None | "suit" | "table" | "hand" if (suit := read_suit(rest)) is not None:
+                self._say(*telling.one_suit(view, suit, self._deck))
             case None if rest:
                 self._play(rest, view)
             case None if view.legal:
                 self._prompt(view)
+            case "suit":
+                names = ", ".join(words.suit_name(suit, self._deck) for suit in Suit)
+                self._say(_("Name a suit: {suits}.").format(suits=names))
+            case "recent":
+                count = int(rest) if rest.isdecimal() else 0
+                self._say(*self._commentary.recent(count or view.game.rules.players))
             case None | "table":
                 self._say(telling.columns(view.game, self._deck))
             case "hand":
@@ -244,13 +293,22 @@ class _PlainTable:
             self._client.send(intents.Play(card))
 
     def _mute(self, name: str) -> None:
-        self._muted ^= {name.casefold()}
-        line = (
-            _("Chat from {name} is hidden.")
-            if name.casefold() in self._muted
-            else _("Chat from {name} is shown.")
-        )
+        if name:
+            muted = not self._muting.is_muted(name)
+            self._muting.set_muted(name, muted)
+        else:
+            muted = self._muting.everyone = not self._muting.everyone
+        line = _("Chat from {name} is hidden.") if muted else _("Chat from {name} is shown.")
         self._say(line.format(name=name or _("everyone")))
+
+    def _change_pace(self, text: str) -> None:
+        if (seconds := read_pace(text)) is not None:
+            self._pace = seconds
+            self._client.send(intents.SetPace(seconds))
+        self._say(_("Bots on this computer wait {n:g} s before a move.").format(n=self._pace))
+        if seconds is None:
+            advice = _("To change that, type pace and {paces}, or seconds from 0 to {most}.")
+            self._say(advice.format(paces=", ".join(pace_names().values()), most=MAX_PACE))
 
     def _not_now(self) -> None:
         self._say(_("That does nothing just now. Type help for the list."))

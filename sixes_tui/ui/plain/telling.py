@@ -2,9 +2,10 @@
 
 import math
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from sixes_tui.rules import Card, Game
+from sixes_tui.rules import Card, Game, Suit
 from sixes_tui.table.api.views import LobbyView, RoundResult, Stage, TableView
 from sixes_tui.ui import words
 from sixes_tui.ui.language import _, ngettext
@@ -15,14 +16,43 @@ def names_of(view: TableView) -> list[str]:
     return [seat.name for seat in view.seats]
 
 
-def columns(game: Game, deck: str) -> str:
-    runs = []
-    for suit in sorted({card.suit for card in game.played}):
-        ranks = [card.rank for card in game.played if card.suit == suit]
-        low, high = rank_name(min(ranks), deck), rank_name(max(ranks), deck)
-        run = low if low == high else _("{low} to {high}").format(low=low, high=high)
-        runs.append(f"{words.suit_name(suit, deck)} {run}")
-    return _("On the table: {columns}.").format(columns="; ".join(runs)) if runs else _("The table is empty.")
+def columns(game: Game, deck: str, *, finished: bool = True) -> str:
+    """Without `finished`, suits that have all their cards on the table are left out."""
+    laid = Counter(card.suit for card in game.played)
+    suits = [suit for suit in sorted(laid) if finished or laid[suit] < len(game.rules.ranks)]
+    if not suits:
+        return _("No column is open.") if laid else _("The table is empty.")
+    return _("On the table: {columns}.").format(
+        columns="; ".join(_column(game, suit, deck) for suit in suits)
+    )
+
+
+def _column(game: Game, suit: Suit, deck: str) -> str:
+    ranks = [card.rank for card in game.played if card.suit == suit]
+    low, high = rank_name(min(ranks), deck), rank_name(max(ranks), deck)
+    run = low if low == high else _("{low} to {high}").format(low=low, high=high)
+    return f"{words.suit_name(suit, deck)} {run}"
+
+
+def one_suit(view: TableView, suit: Suit, deck: str) -> Iterator[str]:
+    """Its column, what fits there next, and your cards of it."""
+    game = view.game
+    laid = sum(card.suit == suit for card in game.played)
+    if laid:
+        yield _("On the table: {columns}.").format(columns=_column(game, suit, deck))
+    else:
+        yield _("That suit is closed until someone plays {card}.").format(
+            card=words.the_card(Card(suit, game.rules.opener), deck)
+        )
+    if laid == len(game.rules.ranks):
+        yield _("That suit is finished.")
+        return
+    if laid and (fitting := [rank_name(card.rank, deck) for card in game.playable if card.suit == suit]):
+        yield _("Next: {ranks}.").format(ranks=words.listing(fitting))
+    if mine := [card for card in view.hand if card.suit == suit]:
+        yield _("You hold: {cards}.").format(cards=words.hand_by_suit(mine, deck))
+    elif view.you is not None:
+        yield _("You hold none of that suit.")
 
 
 def hand(cards: Sequence[Card], deck: str) -> str:
@@ -47,7 +77,7 @@ def seats(view: TableView, deck: str) -> Iterator[str]:
     game = view.game
     for number, seat in enumerate(view.seats):
         held = ngettext("{n} card", "{n} cards", game.counts[number]).format(n=game.counts[number])
-        notes = [held, words.amount(game.chips[number], game.rules)]
+        notes = [held, _standing(game, number)]
         marks = (
             (number == view.you, _("you")),
             (number == game.dealer, _("dealer")),
@@ -65,9 +95,22 @@ def round_result(result: RoundResult, game: Game, names: Sequence[str], deck: st
     for name, left in zip(names, result.left, strict=True):
         if left != ():
             yield others_hand(name, left, deck)
-    order = sorted(range(len(names)), key=lambda seat: -result.chips[seat])
-    scores = "; ".join(f"{names[seat]}, {words.amount(result.chips[seat], game.rules)}" for seat in order)
-    yield _("Standings: {scores}.").format(scores=scores)
+    if result.audited:
+        yield _("Deal checked.")
+    yield standings(result.game or game, names)
+
+
+def standings(game: Game, names: Sequence[str]) -> str:
+    order = sorted(range(len(names)), key=game.places.__getitem__)
+    scores = "; ".join(f"{names[seat]}, {_standing(game, seat)}" for seat in order)
+    return _("Standings: {scores}.").format(scores=scores)
+
+
+def _standing(game: Game, seat: int) -> str:
+    parts = [words.amount(game.chips[seat], game.rules)]
+    if game.rules.first_to is not None:
+        parts.insert(0, words.score(game, seat))
+    return ", ".join(parts + [_("walked out")] * bool(game.walkouts[seat]))
 
 
 def lobby_changes(old: LobbyView | None, new: LobbyView) -> Iterator[str]:
@@ -101,6 +144,8 @@ def table_changes(old: TableView | None, new: TableView) -> Iterator[str]:
     names = names_of(new)
     if new.code and new.peers > 1 and (old is None or old.code != new.code):
         yield _("The table code is {code}. Everyone should have the same one.").format(code=new.code)
+    if not new.bots_checked and (old is None or old.bots_checked):
+        yield _("This Sixes cannot check how the bots of this game choose their cards.")
     for number, seat in enumerate(new.seats):
         was_missing = old is not None and number < len(old.seats) and old.seats[number].missing
         if seat.missing and not was_missing and seat.wait_until is not None and new.stage is not Stage.OVER:

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from sixes_tui.bots import LEVELS
-from sixes_tui.rules import PRESETS, BadRules
+from sixes_tui.rules import PRESETS, BadRules, Suit, UnreadableCard, parse_card
 from sixes_tui.table.api.intents import Configure
 from sixes_tui.table.api.views import LobbyView
 from sixes_tui.ui import words
 from sixes_tui.ui.language import N_, _
 from sixes_tui.ui.look import to_ascii
 from sixes_tui.ui.rule_descriptions import HOUSE_RULES, Count, Switch
+from sixes_tui.ui.settings import PACES, read_seconds
 
 MAX_CLOCK = 3600
 
@@ -18,6 +19,7 @@ _ANYWHERE = {
     N_("players"): N_("who is here, with their cards and chips"),
     N_("say"): N_("chat, as in: say good luck"),
     N_("mute"): N_("hide or show someone's chat, by name; with no name, everyone's"),
+    N_("pace"): N_("how long bots wait before a move, as in: pace fast"),
     N_("rules"): N_("the rules"),
     N_("trust"): N_("what was verified, and what rests on trust"),
     N_("help"): N_("this list"),
@@ -31,12 +33,15 @@ _FOR_HOST = {
 _AT_TABLE = {
     N_("hand"): N_("your cards"),
     N_("table"): N_("the cards played so far"),
+    N_("suit"): N_("one suit's column and your cards of it, as in: suit hearts"),
+    N_("recent"): N_("the latest move of each seat again, or a number of moves, as in: recent 10"),
     N_("hint"): N_("a good card to play, and why"),
     N_("carry on"): N_("when paused, go on without those who are missing"),
     N_("rejoin"): N_("follow those who carried on without you"),
     N_("rematch"): N_("after the game, play again"),
 }
-_KEYS = {"?": "help", "h": "hint", "q": "quit", "exit": "quit"}
+_KEYS = {"?": "help", "h": "hint", "q": "quit", "exit": "quit", "repeat": "recent", "last": "recent"}
+_WITH_MORE = ("say", "mute", "remove", "set", "pace", "suit", "recent", "table", "hand")
 
 _RULES = {rule.flag: rule for rule in HOUSE_RULES}
 _ON_OFF = {"": True, "on": True, "yes": True, "si": True, "off": False, "no": False}
@@ -51,7 +56,7 @@ def read_command(line: str) -> tuple[str | None, str]:
     for length in (2, 1):
         word, rest = known.get(_fold(" ".join(parts[:length]))), " ".join(parts[length:])
         # “h 6” is the 6 of hearts, not a hint.
-        if word and (not rest or word in ("say", "mute", "remove", "set")):
+        if word and (not rest or word in _WITH_MORE):
             return word, rest
     return None, line
 
@@ -59,6 +64,26 @@ def read_command(line: str) -> tuple[str | None, str]:
 def _fold(text: str) -> str:
     # A character with no ASCII form must not turn into “?”, which asks for help.
     return to_ascii(text.casefold()) if text.replace(" ", "").isalpha() and len(text) > 1 else text.casefold()
+
+
+def read_suit(text: str) -> Suit | None:
+    """A suit, in any spelling that a card's name may have."""
+    try:
+        return parse_card(f"6 {text}").suit
+    except UnreadableCard:
+        return None
+
+
+def pace_names() -> dict[str, str]:
+    return dict(zip(PACES, (_("slow"), _("normal"), _("fast"), _("instant")), strict=True))
+
+
+def read_pace(text: str) -> float | None:
+    """Seconds, from a number or the name of a pace."""
+    for pace, name in pace_names().items():
+        if _fold(text) in (pace, _fold(name)):
+            return PACES[pace]
+    return read_seconds(text)
 
 
 def help_lines(*, lobby: bool, host: bool) -> Iterator[str]:

@@ -13,13 +13,14 @@ from sixes_tui.ui.words.cards import (
     suit_symbol,
     the_card,
 )
+from sixes_tui.ui.words.pauses import pause_text
 from sixes_tui.ui.words.play import (
     amount,
     event_text,
     hint_text,
     listing,
     objection_text,
-    pause_text,
+    score,
     why_not,
 )
 from sixes_tui.ui.words.rulebook import (
@@ -54,6 +55,7 @@ __all__ = [
     "rank_face",
     "rules_summary",
     "rules_text",
+    "score",
     "ssh_line",
     "suit_name",
     "suit_symbol",

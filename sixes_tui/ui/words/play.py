@@ -1,14 +1,18 @@
-"""What happens at the table, in words: events, hints, pauses, and why a card cannot be played."""
+"""What happens at the table, in words: events, hints, and why a card cannot be played."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
+from typing import assert_never
 
 from sixes_tui.bots.hints import Hint, Reason
 from sixes_tui.rules import Card, Game, Rules
 from sixes_tui.table.api import events
-from sixes_tui.table.api.views import Cause, Pause, RoundResult
-from sixes_tui.ui.language import N_, _, ngettext
+from sixes_tui.table.api.text import clean
+from sixes_tui.table.api.views import RoundResult
+from sixes_tui.ui.language import _, ngettext
 from sixes_tui.ui.words.cards import card_face, the_card
+from sixes_tui.ui.words.troubles import MAX_DETAIL
 
 
 def listing(items: Iterable[str]) -> str:
@@ -22,6 +26,17 @@ def amount(n: int, rules: Rules) -> str:
     if rules.target is None:
         return ngettext("{n} chip", "{n} chips", n).format(n=n)
     return ngettext("{n} point", "{n} points", abs(n)).format(n=n)
+
+
+def score(game: Game, seat: int) -> str:
+    """What the game is decided by, such as `14 chips` or `2 rounds won`."""
+    if game.rules.first_to is None:
+        return amount(game.chips[seat], game.rules)
+    return rounds_won(game.wins[seat])
+
+
+def rounds_won(n: int) -> str:
+    return ngettext("{n} round won", "{n} rounds won", n).format(n=n)
 
 
 def event_text(
@@ -57,14 +72,8 @@ def event_text(
             return line.format(name=names[seat])
         case events.RoundEnded(result=result):
             return _round_text(result, game.rules, names, you)
-        case events.GameEnded(winners=winners, chips=chips):
-            if len(winners) > 1:
-                line = _("{name} share the win, with {amount} each.")
-            elif you in winners:
-                line = _("You win the game with {amount}!")
-            else:
-                line = _("{name} wins the game with {amount}.")
-            return line.format(name=listing(names[s] for s in winners), amount=amount(max(chips), game.rules))
+        case events.GameEnded():
+            return _game_text(event, game, names, you)
         case events.Left(seat=seat):
             if seat == you:
                 return _("The table went on without you. You get your seat back at the start of a round.")
@@ -84,6 +93,11 @@ def event_text(
                 if n
             ]
             return " ".join([_("The table carries on with a new deal."), *lost])
+        case events.Caught(seat=seat, bots=True):
+            return _(
+                "A bot on {name}'s computer did not play as it must. The round stands, and {name} is put out "
+                "of the game."
+            ).format(name=names[seat])
         case events.Caught(seat=seat, reason=reason):
             return _("{name} sent something false, and it was refused ({reason}).").format(
                 name=names[seat], reason=reason
@@ -97,12 +111,28 @@ def event_text(
         case events.Hinted(hint=hint):
             return hint_text(hint, deck)
         case events.RecordNotWritten(detail=detail, copy=copy):
-            line = _("Cannot write {detail}.").format(detail=detail)
+            line = _("Cannot write {detail}.").format(detail=clean(detail, MAX_DETAIL))
             return line if copy is None else line + " " + _("The record is in {path}.").format(path=copy)
         case events.LatestInUse(game=latest):
             return _("Your latest game, {game}, is open in another window. This is an earlier one.").format(
                 game=latest
             )
+    assert_never(event)
+
+
+def _game_text(ended: events.GameEnded, game: Game, names: Sequence[str], you: int | None) -> str:
+    winners = ended.winners
+    if len(winners) > 1:
+        line = _("{name} share the win, with {amount} each.")
+    elif you in winners:
+        line = _("You win the game with {amount}!")
+    else:
+        line = _("{name} wins the game with {amount}.")
+    won_with = score(replace(game, chips=ended.chips), winners[0]) if winners else ""
+    line = line.format(name=listing(names[seat] for seat in winners), amount=won_with)
+    if ended.alone:
+        line += " " + _("It was finished alone, so the others may have another result.")
+    return line
 
 
 def _round_text(result: RoundResult, rules: Rules, names: Sequence[str], you: int | None) -> str:
@@ -162,34 +192,3 @@ def hint_text(hint: Hint, deck: str) -> str:
                 "You keep {n} playable card for later.", "You keep {n} playable cards for later.", n
             )
     return _("Play {card}.").format(card=the_card(hint.card, deck)) + " " + why.format(n=n)
-
-
-_CAUSES = {
-    Cause.TWO_GONE: N_(
-        "The table has lost touch with {names}. A round can outlast only one missing computer."
-    ),
-    Cause.TOO_FEW: N_("The table has lost touch with {names}, and too few are left to finish the round."),
-    Cause.WITHHELD: N_("The table waits for {names} to help open a missing player's hand."),
-    Cause.DOUBLED: N_("Two different moves were signed by {names}. The record keeps both as proof."),
-    Cause.CHEATED: N_("A false move came from {names}, and was refused. The record keeps it as proof."),
-}
-
-
-def pause_text(pause: Pause, names: Sequence[str]) -> list[str]:
-    """Why the table is paused, what can be done, and who has chosen so far: a paragraph each."""
-    if pause.can_rejoin:
-        return [_("The others have carried on without you."), _("Rejoin them to get your seat back.")]
-    lines = [_(_CAUSES[pause.cause]).format(names=listing(names[seat] for seat in pause.seats) or "?")]
-    if pause.cause not in (Cause.DOUBLED, Cause.CHEATED):
-        lines.append(_("If you wait, play goes on as soon as they are back."))
-    lines.append(
-        _(
-            "If you carry on, bots take their seats and the round is dealt again. You get back what you "
-            "paid in it, and they pay a forfeit."
-        )
-    )
-    if pause.carrying_on:
-        lines.append(
-            _("Ready to carry on: {names}.").format(names=listing(names[s] for s in pause.carrying_on))
-        )
-    return lines

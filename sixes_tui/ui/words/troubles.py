@@ -1,6 +1,6 @@
 """Each expected failure in words: what went wrong, and what to do about it."""
 
-from sixes_tui.table.api.failures import Failure, Trouble
+from sixes_tui.table.api.failures import Deserted, Failure, NoRoomToWatch, Trouble
 from sixes_tui.table.api.text import clean
 from sixes_tui.ui.language import N_, _
 
@@ -100,19 +100,42 @@ class DoorFailure(Failure):
         super().__init__(Trouble.CANNOT_BIND, detail)
 
 
+_FOR_GUESTS = {
+    Trouble.CANNOT_WRITE: N_("The host's machine cannot store your game."),
+    Trouble.BAD_FILE: N_("The host's machine cannot open your saved game."),
+    Trouble.NEWER_FILE: N_("The host's machine cannot open your saved game."),
+}
+_HARMLESS_DETAILS = (Trouble.OTHER_VERSION, Trouble.NEEDS_NEWER, Trouble.GAME_IN_USE, Trouble.NO_ANSWER)
+"""A version, a rule, a game's id and the table's address. Any other detail may tell of the host's machine."""
+
+
 class GuestFailure(Failure):
     """An SSH guest's failure. The usual advice names commands and flags, and a guest has neither."""
+
+    def __init__(self, trouble: Trouble, detail: str = "") -> None:
+        harmless = trouble in _HARMLESS_DETAILS and "/" not in detail
+        super().__init__(trouble, detail if harmless else "")
 
 
 def failure_text(failure: Failure) -> tuple[str, str]:
     """What went wrong, and the advice."""
     what, advice = _TROUBLES[failure.trouble]
-    if isinstance(failure, DoorFailure):
-        what, advice = N_("--ssh failed: {detail}."), N_("Mend that, or host without --ssh.")
-    if isinstance(failure, GuestFailure):
-        advice = N_(
-            "Ask the host. If you had a seat, reconnect with the same SSH key and name, or your seat code."
-        )
     if failure.trouble is Trouble.NOTHING_TO_RESUME and not failure.detail:
         what = N_("There is no unfinished game.")
+    match failure:
+        case DoorFailure():
+            what, advice = N_("--ssh failed: {detail}."), N_("Mend that, or host without --ssh.")
+        case NoRoomToWatch():
+            what = N_("That table has no room for another watcher.")
+            advice = N_("Try again when one of them has left.")
+        case Deserted():
+            what = N_("Everyone who was playing has gone, and the game is unfinished.")
+            advice = N_("If they come back to it, you can watch again.")
+        case GuestFailure():
+            if "{detail}" in what and not failure.detail:
+                what = _FOR_GUESTS.get(failure.trouble, N_("Something went wrong on the host's machine."))
+            advice = N_(
+                "Ask the host. If you had a seat, reconnect with the same SSH key and name, or your seat "
+                "code."
+            )
     return _(what).format(detail=clean(failure.detail, MAX_DETAIL).rstrip(".")), _(advice)
