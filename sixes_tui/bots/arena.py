@@ -79,10 +79,10 @@ def _in_parallel(
     contest: Contest, batches: Iterable[range], jobs: int
 ) -> Generator[list[GameSet], None, None]:
     context = multiprocessing.get_context("spawn")
-    lifeline, ours = context.Pipe(duplex=False)
+    worker_end, parent_end = context.Pipe(duplex=False)
     if sys.platform == "win32":
         jobs = min(jobs, 61)  # the most that Windows can wait for
-    with lifeline, ours, ProcessPoolExecutor(jobs, context, _start_worker, (lifeline,)) as pool:
+    with worker_end, parent_end, ProcessPoolExecutor(jobs, context, _start_worker, (worker_end,)) as pool:
         waiting: deque[Future[list[GameSet]]] = deque()
         try:
             for batch in batches:
@@ -92,18 +92,18 @@ def _in_parallel(
             while waiting:
                 yield waiting.popleft().result()
         except BaseException as error:
-            ours.close()
+            parent_end.close()
             if isinstance(error, BrokenExecutor):
                 raise BotFailed("a process that was playing games died") from error
             raise
 
 
-def _start_worker(lifeline: Connection) -> None:
-    """Leave Ctrl+C to the parent, and end when it lets go of the lifeline, however that comes about."""
+def _start_worker(worker_end: Connection) -> None:
+    """Leave Ctrl+C to the parent, and end when it closes its end of the pipe, however that comes about."""
 
     def watch() -> None:
         with suppress(EOFError, OSError):
-            lifeline.recv_bytes()
+            worker_end.recv_bytes()
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -6,7 +6,7 @@ import random
 import sys
 
 from sixes_tui.bots.levels import LEVELS, make_bot
-from sixes_tui.bots.offline_game import BotFailed, describe
+from sixes_tui.bots.offline_game import BotFailed, describe_error
 from sixes_tui.bots.view import Bot
 
 
@@ -23,7 +23,7 @@ def make_entrant(name: str, rng: random.Random) -> Bot:
         found = getattr(importlib.import_module(module.removesuffix(".py")), attribute, None)
         bot: Bot | None = found() if found else None
     except (Exception, SystemExit) as error:
-        raise BotFailed(f"{name} could not be loaded: {describe(error)}") from error
+        raise BotFailed(f"{name} could not be loaded: {describe_error(error)}") from error
     if bot is None:
         raise BotFailed(f"the module {module} has no class {attribute}")
     if not callable(getattr(bot, "choose", None)):

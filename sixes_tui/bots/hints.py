@@ -49,4 +49,4 @@ def hint(view: SeatView) -> Hint:
 def _behind(view: SeatView, card: Card) -> list[list[Card]]:
     """The cards that cannot be played before this one, nearest first, for each way that its column grows."""
     layout = layout_of(view.game.rules)
-    return [[layout.deck[place] for place in way] for way in layout.ways[layout.place[card]]]
+    return [[layout.deck[index] for index in way] for way in layout.ways[layout.index[card]]]

@@ -1,33 +1,55 @@
-"""The columns in numbers, for code that must be quick: a card is its place in the deck, and a set of
+"""The columns in numbers, for code that must be quick: a card is its index in the deck, and a set of
 cards is an integer with those bits set."""
 
 from collections.abc import Iterable
+from dataclasses import fields
 from functools import cache
 
 from sixes_tui.rules import Card, Rules
+
+# The house rules that the code on bits follows. Any other is left to `Game`, and need not be added here.
+RULES_ON_BITS = (
+    "players",
+    "chips",
+    "cards",
+    "anticlockwise",
+    "sudden_death",
+    "ante",
+    "pay_for_cards",
+    "rounds",
+    "opener",
+    "target",
+    "first_to",
+)
+
+
+def known_on_bits(rules: Rules) -> bool:
+    """Whether every house rule in use is one of `RULES_ON_BITS`."""
+    others = (field for field in fields(rules) if field.name not in RULES_ON_BITS)
+    return all(getattr(rules, field.name) == field.default for field in others)
 
 
 class Layout:
     def __init__(self, cards: int, opener: int) -> None:
         self.deck = Rules(cards=cards).deck
-        self.place = {card: place for place, card in enumerate(self.deck)}
-        self.openers = tuple(place for place, card in enumerate(self.deck) if card.rank == opener)
+        self.index = {card: index for index, card in enumerate(self.deck)}
+        self.openers = tuple(index for index, card in enumerate(self.deck) if card.rank == opener)
         # For each card, the cards that wait behind it, nearest first: one run, or two for an opener.
         self.ways = tuple(self._ways(card, opener) for card in self.deck)
         # For each card, those that fit once it is played.
         self.opens = tuple(tuple(way[0] for way in ways) for ways in self.ways)
         # The set of cards that fit starts as `opener_bits`, and playing a card flips these bits of it.
-        self.opener_bits = sum(1 << place for place in self.openers)
-        self.flips = tuple(sum(1 << c for c in (place, *opens)) for place, opens in enumerate(self.opens))
+        self.opener_bits = sum(1 << index for index in self.openers)
+        self.flips = tuple(sum(1 << c for c in (index, *opens)) for index, opens in enumerate(self.opens))
 
     def bits(self, cards: Iterable[Card]) -> int:
-        return sum(1 << self.place[card] for card in cards)
+        return sum(1 << self.index[card] for card in cards)
 
     def _ways(self, card: Card, opener: int) -> tuple[tuple[int, ...], ...]:
         column = [other for other in self.deck if other.suit == card.suit]
         down = [other for other in reversed(column) if other.rank < card.rank <= opener]
         up = [other for other in column if other.rank > card.rank >= opener]
-        return tuple(tuple(self.place[other] for other in way) for way in (down, up) if way)
+        return tuple(tuple(self.index[other] for other in way) for way in (down, up) if way)
 
 
 _layout = cache(Layout)

@@ -5,11 +5,11 @@ import traceback
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sixes_tui.bots.layout import layout_of
+from sixes_tui.bots.layout import known_on_bits, layout_of, members
 from sixes_tui.bots.simple import SimpleBot
 from sixes_tui.bots.view import Bot, SeatView
 from sixes_tui.rules import Card, Game, Rules
-from sixes_tui.rules.payout import ends_game, pay_out
+from sixes_tui.rules.payout import ends_game, first_seats, pay_out, places
 
 
 class BotFailed(Exception):
@@ -23,21 +23,22 @@ class RoundSummary:
     turns: int  # the lead and the passes included
     passes: int
     chips: tuple[int, ...]  # after the round
+    game_winners: tuple[int, ...] = ()  # only in the last round
 
 
 def play_game(rules: Rules, bots: Sequence[Bot], deals: random.Random) -> list[RoundSummary]:
     """`deals` shuffles the deck and nothing else, so the same seed gives any bots the same decks."""
     simple = [bot for bot in bots if isinstance(bot, SimpleBot)]
-    return (
-        play_on_bits(rules, simple, deals) if len(simple) == len(bots) else play_on_views(rules, bots, deals)
-    )
+    if len(simple) == len(bots) and known_on_bits(rules):
+        return play_on_bits(rules, simple, deals)
+    return play_on_views(rules, bots, deals)
 
 
 def play_on_views(rules: Rules, bots: Sequence[Bot], deals: random.Random) -> list[RoundSummary]:
     game, rounds = Game.new(rules), []
     while True:
         game = game.deal()
-        dealt = _deal(rules, game.dealer, deals)
+        dealt = deal_on_bits(rules, game.dealer, deals)
         hands = [tuple(card for i, card in enumerate(rules.deck) if hand >> i & 1) for hand in dealt]
         leader = seat = next(seat for seat, hand in enumerate(hands) if rules.lead_card in hand)
         history: tuple[tuple[int, Card | None], ...] = ()
@@ -51,9 +52,8 @@ def play_on_views(rules: Rules, bots: Sequence[Bot], deals: random.Random) -> li
                 hands[seat] = tuple(held for held in hands[seat] if held != card)
             history += ((seat, card),)
             seat = rules.next_seat(seat)
-        rounds.append(
-            RoundSummary(leader, game.winner, len(history), len(history) - len(game.played), game.chips)
-        )
+        passes = len(history) - len(game.played)
+        rounds.append(RoundSummary(leader, game.winner, len(history), passes, game.chips, game.winners))
         if game.over:
             return rounds
         game = game.next_round()
@@ -61,62 +61,64 @@ def play_on_views(rules: Rules, bots: Sequence[Bot], deals: random.Random) -> li
 
 def play_on_bits(rules: Rules, bots: Sequence[SimpleBot], deals: random.Random) -> list[RoundSummary]:
     """The same game as `play_on_views`, many times faster, for bots that need no view."""
-    layout = layout_of(rules)
-    flips = [sum(1 << card for card in (place, *opens)) for place, opens in enumerate(layout.opens)]
-    openers, lead = sum(1 << card for card in layout.openers), layout.openers[0]
-    following = [rules.next_seat(seat) for seat in range(rules.players)]
-    chips, leader = list(Game.new(rules).chips), 0
+    chips, wins, leader = list(Game.new(rules).chips), [0] * rules.players, 0
+    all_chips = sum(chips)
     rounds: list[RoundSummary] = []
     while True:
-        hands = _deal(rules, leader, deals)
-        chips = [held - rules.ante for held in chips]
-        pot = rules.ante * rules.players
-        leader = seat = next(seat for seat, hand in enumerate(hands) if hand >> lead & 1)
-        fits, options, turns, passes = openers, 1 << lead, 0, 0
-        while True:
-            turns += 1
-            if options:
-                several = options & (options - 1)
-                card = (
-                    bots[seat].pick(layout, _places(options), hands[seat])
-                    if several
-                    else options.bit_length() - 1
-                )
-                fits ^= flips[card]
-                hands[seat] ^= 1 << card
-                if not hands[seat]:
-                    break
-            else:
-                passes += 1
-                if rules.target is None and chips[seat]:
-                    chips[seat] -= 1
-                    pot += 1
-                    if rules.sudden_death and not chips[seat]:
-                        return [*rounds, RoundSummary(leader, None, turns, passes, tuple(chips))]
-            seat = following[seat]
-            options = fits & hands[seat]
-        chips = pay_out(rules, chips, pot, [hand.bit_count() for hand in hands], seat)
-        rounds.append(RoundSummary(leader, seat, turns, passes, tuple(chips)))
-        if ends_game(rules, chips, len(rounds)):
+        hands = deal_on_bits(rules, leader, deals)
+        if rules.ante:
+            chips = [max(0, held - 1) for held in chips]
+        leader, winner, turns, passes = round_on_bits(rules, bots, hands, chips)
+        if rules.target is None:
+            chips = [held - due if held > due else 0 for held, due in zip(chips, passes, strict=True)]
+        if winner is not None:
+            left = [hand.bit_count() for hand in hands]
+            chips = pay_out(rules, chips, all_chips - sum(chips), left, winner)
+            wins[winner] += 1
+        over = winner is None or ends_game(rules, chips, len(rounds) + 1, wins)
+        winners = first_seats(places(rules, chips, wins)) if over else ()
+        rounds.append(RoundSummary(leader, winner, turns, sum(passes), tuple(chips), winners))
+        if over:
             return rounds
 
 
-def _deal(rules: Rules, dealer: int, deals: random.Random) -> list[int]:
+def round_on_bits(
+    rules: Rules, bots: Sequence[SimpleBot], hands: list[int], chips: Sequence[int]
+) -> tuple[int, int | None, int, list[int]]:
+    """Play `hands` out, in place. Gives the leader, the winner (None after a sudden death), the number of
+    turns and each seat's passes."""
+    layout = layout_of(rules)
+    flips, lead, step, seats = layout.flips, layout.openers[0], rules.next_seat(0), rules.players
+    leader = seat = next(seat for seat, hand in enumerate(hands) if hand >> lead & 1)
+    fits, options, turns, passes = layout.opener_bits, 1 << lead, 0, [0] * seats
+    while True:
+        turns += 1
+        if options:
+            several = options & (options - 1)
+            card = (
+                bots[seat].pick(layout, members(options), hands[seat])
+                if several
+                else options.bit_length() - 1
+            )
+            fits ^= flips[card]
+            hands[seat] ^= 1 << card
+            if not hands[seat]:
+                return leader, seat, turns, passes
+        else:
+            passes[seat] += 1
+            if rules.sudden_death and passes[seat] == chips[seat]:
+                return leader, None, turns, passes
+        seat = (seat + step) % seats
+        options = fits & hands[seat]
+
+
+def deal_on_bits(rules: Rules, dealer: int, deals: random.Random) -> list[int]:
     deck = list(range(rules.cards))
     deals.shuffle(deck)
     hands = [0] * rules.players
     for card, seat in zip(deck, rules.owners(dealer), strict=True):
         hands[seat] |= 1 << card
     return hands
-
-
-def _places(cards: int) -> list[int]:
-    places = []
-    while cards:
-        lowest = cards & -cards
-        places.append(lowest.bit_length() - 1)
-        cards ^= lowest
-    return places
 
 
 def _ask(bot: Bot, view: SeatView) -> Card | None:
@@ -126,14 +128,14 @@ def _ask(bot: Bot, view: SeatView) -> Card | None:
     try:
         card = bot.choose(view)
     except (Exception, SystemExit) as error:
-        raise BotFailed(f"{type(bot).__name__} failed to choose: {describe(error)}") from error
+        raise BotFailed(f"{type(bot).__name__} failed to choose: {describe_error(error)}") from error
     if card not in legal:
         cards = " ".join(map(str, legal))
         raise BotFailed(f"{type(bot).__name__} chose {card!r}, which is not a Card in view.legal ({cards})")
     return card
 
 
-def describe(error: BaseException) -> str:
+def describe_error(error: BaseException) -> str:
     """An exception from someone's bot in one line, with the place that raised it."""
     frame = traceback.extract_tb(error.__traceback__)[-1]
     place = "" if frame.filename.startswith("<") else f" ({frame.filename}, line {frame.lineno})"

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Collection, Sequence
 
-from sixes_tui.bots.layout import layout_of, members
+from sixes_tui.bots.layout import known_on_bits, layout_of, members
 from sixes_tui.bots.levels import make_bot
 from sixes_tui.bots.simple import Normal
 from sixes_tui.bots.view import SeatView
@@ -12,7 +12,7 @@ from sixes_tui.rules import Card, Game
 HARD_EDITION = 2
 """Goes up with any change to the card that `hard` chooses. Edition 1 could differ between systems."""
 
-History = Sequence[tuple[int, Card | None]]
+Moves = Sequence[tuple[int, Card | None]]
 
 
 def published_card(level: str, view: SeatView, key: bytes) -> Card:
@@ -24,33 +24,33 @@ def published_card(level: str, view: SeatView, key: bytes) -> Card:
 
 
 def first_wrong_turn(
-    level: str, start: Game, history: History, seat: int, hand: Collection[Card], key: bytes
+    level: str, start: Game, history: Moves, seat: int, hand: Collection[Card], key: bytes
 ) -> int | None:
     """Where in `history` the seat first laid a card other than `published_card`, if it ever did. `start` is
     the game just after the deal, `hand` is as dealt, and `history` is legal moves from the lead on."""
-    if level == "hard":
+    if level == "hard" or not known_on_bits(start.rules):
         return _first_wrong_on_views(level, start, history, seat, hand, key)
     layout, normal = layout_of(start.rules), Normal()
     held, fits = layout.bits(hand), layout.opener_bits
     for turn, (mover, card) in enumerate(history):
         if card is None:
             continue
-        place = layout.place[card]
+        index = layout.index[card]
         if mover == seat and turn:  # the lead is no choice
             legal = members(fits & held)
             if level == "easy":
                 due = legal[_easy_draw(key, turn) % len(legal)]
             else:
                 due = normal.pick(layout, legal, held)
-            if place != due:
+            if index != due:
                 return turn
-        fits ^= layout.flips[place]
-        held &= ~(1 << place)
+        fits ^= layout.flips[index]
+        held &= ~(1 << index)
     return None
 
 
 def _first_wrong_on_views(
-    level: str, game: Game, history: History, seat: int, hand: Collection[Card], key: bytes
+    level: str, game: Game, history: Moves, seat: int, hand: Collection[Card], key: bytes
 ) -> int | None:
     for turn, (mover, card) in enumerate(history):
         if mover == seat and card is not None:

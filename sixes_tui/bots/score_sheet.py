@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 
 from sixes_tui.bots.offline_game import RoundSummary
-from sixes_tui.rules.payout import richest
 
 # A win in parts that up to eight winners can share evenly. Whole numbers add up exactly.
 WHOLE = 840
@@ -13,7 +12,7 @@ WHOLE = 840
 MIN_SETS = 5
 
 
-class Share:
+class WinRate:
     """How often one bot wins. Games that share their deals are not independent, so the sample is the set."""
 
     def __init__(self) -> None:
@@ -54,8 +53,8 @@ class ScoreSheet:
 
     def __init__(self, bots: int) -> None:
         self.games = self.rounds = self.turns = self.passes = self.leader_wins = 0
-        self.game_wins = [Share() for _ in range(bots)]
-        self.round_wins = [Share() for _ in range(bots)]
+        self.game_wins = [WinRate() for _ in range(bots)]
+        self.round_wins = [WinRate() for _ in range(bots)]
 
     def add_set(self, games: Sequence[Sequence[RoundSummary]]) -> None:
         """In game `shift` of a set, bot `i` sat in seat `i + shift`."""
@@ -68,7 +67,7 @@ class ScoreSheet:
                 self.leader_wins += round.winner == round.leader
                 if round.winner is not None:
                     round_parts[(round.winner - shift) % bots] += WHOLE
-            winners = richest(game[-1].chips)
+            winners = game[-1].game_winners
             for seat in winners:
                 game_parts[(seat - shift) % bots] += WHOLE // len(winners)
         rounds = sum(map(len, games))

@@ -14,7 +14,7 @@ GAP = 4
 class SimpleBot(ABC):
     def choose(self, view: SeatView) -> Card:
         layout = layout_of(view.game.rules)
-        legal = [layout.place[card] for card in view.legal]
+        legal = [layout.index[card] for card in view.legal]
         return layout.deck[legal[0] if len(legal) == 1 else self.pick(layout, legal, layout.bits(view.hand))]
 
     @abstractmethod

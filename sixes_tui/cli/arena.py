@@ -19,7 +19,7 @@ from sixes_tui.ui.language import _
 from sixes_tui.ui.look import Look, is_dumb
 
 if TYPE_CHECKING:
-    from sixes_tui.bots.score_sheet import ScoreSheet, Share
+    from sixes_tui.bots.score_sheet import ScoreSheet, WinRate
 
 MAX_GAMES = 10**9  # days of play, even for the quickest bots
 MAX_JOBS = 256  # each is a process
@@ -139,6 +139,6 @@ def _as_table(names: Sequence[str], sheet: ScoreSheet) -> list[str]:
     ]
 
 
-def _percent(share: Share) -> str:
+def _percent(share: WinRate) -> str:
     low, high = share.interval
     return f"{share.rate:6.1%} ({100 * low:.1f}-{100 * high:.1f})"

@@ -10,7 +10,7 @@ from functools import cache, cached_property
 
 from sixes_tui.rules.cards import Card
 from sixes_tui.rules.house import Rules
-from sixes_tui.rules.payout import broke_at, ends_game, pay_out, places
+from sixes_tui.rules.payout import broke_at, ends_game, first_seats, pay_out, places
 
 # What leaving a round costs, so that it is no way out of a bad hand.
 FORFEIT = 3
@@ -65,7 +65,7 @@ class Game:
     @property
     def winners(self) -> tuple[int, ...]:
         """The seats in first place, once the game is over."""
-        return tuple(seat for seat, place in enumerate(self.places) if place == 1) if self.over else ()
+        return first_seats(self.places) if self.over else ()
 
     @cached_property
     def playable(self) -> tuple[Card, ...]:

@@ -22,12 +22,12 @@ def pay_out(rules: Rules, chips: Sequence[int], pot: int, left: Sequence[int], w
     return after
 
 
-def ends_game(rules: Rules, chips: Sequence[int], round: int, wins: Sequence[int] = ()) -> bool:
+def ends_game(rules: Rules, chips: Sequence[int], round: int, wins: Sequence[int]) -> bool:
     """Whether the game is over when this round has left these chips, and these counts of rounds won."""
     if round == rules.rounds:
         return True
     if rules.first_to is not None:
-        return max(wins, default=0) >= rules.first_to
+        return max(wins) >= rules.first_to
     return min(chips) <= broke_at(rules) if rules.target is None else max(chips) >= rules.target
 
 
@@ -35,12 +35,6 @@ def broke_at(rules: Rules) -> int:
     """With this few chips a seat cannot start another round. Under sudden death the ante would take
     a last chip and end the game with the standings unchanged, so it ends without that deal."""
     return int(rules.ante and rules.sudden_death)
-
-
-def richest(chips: Sequence[int]) -> tuple[int, ...]:
-    """The seats level on the most chips."""
-    most = max(chips)
-    return tuple(seat for seat, held in enumerate(chips) if held == most)
 
 
 def places(
@@ -52,3 +46,8 @@ def places(
     counted_wins = wins if rules.first_to is not None and wins else nothing
     scores = list(zip((-count for count in walkouts or nothing), counted_wins, chips, strict=True))
     return tuple(1 + sum(other > score for other in scores) for score in scores)
+
+
+def first_seats(ranked: Sequence[int]) -> tuple[int, ...]:
+    """The seats to which `places` gave first place."""
+    return tuple(seat for seat, place in enumerate(ranked) if place == 1)

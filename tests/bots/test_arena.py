@@ -4,7 +4,7 @@ import pytest
 
 from sixes_tui.bots.arena import Contest, run_contest
 from sixes_tui.bots.offline_game import RoundSummary
-from sixes_tui.bots.score_sheet import WHOLE, ScoreSheet, Share
+from sixes_tui.bots.score_sheet import WHOLE, ScoreSheet, WinRate
 from sixes_tui.rules import Rules
 
 
@@ -36,15 +36,28 @@ def test_every_bot_gets_every_hand():
 
 def test_a_shared_win_is_split_among_the_bots_that_sat_there():
     sheet = ScoreSheet(3)
-    sheet.add_set([[RoundSummary(0, None, 9, 2, (4, 4, 0))], [RoundSummary(0, 0, 9, 2, (9, 0, 0))]])
+    sheet.add_set(
+        [[RoundSummary(0, None, 9, 2, (4, 4, 0), (0, 1))], [RoundSummary(0, 0, 9, 2, (9, 0, 0), (0,))]]
+    )
     assert [share.wins for share in sheet.game_wins] == [0.5, 0.5, 1]
     assert [share.wins for share in sheet.round_wins] == [0, 0, 1]
+
+
+def test_a_game_to_so_many_rounds_goes_to_the_bot_that_won_them_and_not_to_the_richest():
+    poorer = 0
+    for seed in range(100):
+        sheet = ScoreSheet(5)
+        sheet.add_set(games := Contest(Rules(first_to=3), ["normal"] * 5, 1, seed).play_sets(range(1))[0])
+        last = games[0][-1]
+        assert (sheet.game_wins[last.winner].wins, sheet.round_wins[last.winner].wins) == (1, 3)
+        poorer += last.chips[last.winner] < max(last.chips)
+    assert poorer
 
 
 def test_the_interval_covers_the_truth_95_times_in_100_though_games_in_a_set_go_together():
     rng, covered = random.Random(1), 0
     for _ in range(1000):
-        share = Share()
+        share = WinRate()
         for _ in range(40):
             luck = rng.choice((0.1, 0.7))
             share.add(WHOLE * sum(rng.random() < luck for _ in range(5)), 5)

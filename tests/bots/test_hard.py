@@ -1,4 +1,6 @@
+import math
 import random
+from collections import Counter
 from dataclasses import replace
 from itertools import combinations, islice, product
 
@@ -7,12 +9,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sixes_tui.bots import make_bot
+from sixes_tui.bots.hard.draws import Draws
+from sixes_tui.bots.hard.fixed_point import ONE, exp_minus
 from sixes_tui.bots.hard.guesses import guess_deals
 from sixes_tui.bots.hard.outlook import Outlook
 from sixes_tui.bots.hard.playouts import Playouts
+from sixes_tui.bots.layout import known_on_bits
 from sixes_tui.rules import Game, Rules
 from tests.support.house_rules import any_rules
-from tests.support.positions import choices, turns
+from tests.support.positions import choices, rough_game, turns
 
 HARD, NORMAL = make_bot("hard"), make_bot("normal")
 
@@ -34,11 +39,11 @@ def replayed(view, hands):
     return list(islice(played, len(view.history) + 1))[-1][0].history
 
 
-@given(any_rules, st.integers(0), st.sampled_from(["easy", "normal"]))
+@given(any_rules.filter(known_on_bits), st.integers(0), st.sampled_from(["easy", "normal"]))
 def test_guesses_are_possible_and_play_out_as_the_rules_say(rules, seed, others):
     rng = random.Random(seed)
     for view, _ in rng.sample(found := choices(rules, seed, others), min(1, len(found))):
-        deals, card = next(guess_deals(view, rng)), rng.choice(view.legal)
+        deals, card = next(guess_deals(view, Draws(b"%d" % seed))), rng.choice(view.legal)
         endings = Playouts(view, deals).after(card)
         for hands, ending in islice(zip(unpack(rules, deals), endings, strict=True), 5):
             assert tuple(map(len, hands)) == view.game.counts
@@ -66,7 +71,7 @@ def test_guesses_match_a_full_count_of_the_deals_that_explain_the_play(seed):
         hands = {view.seat: view.hand, first: hand, second: unseen - set(hand)}
         if replayed(view, [hands[seat] for seat in range(3)]) == view.history:
             possible.append(hand)
-    guessed = [hands[first] for hands in unpack(rules, next(guess_deals(view, random.Random(1))))]
+    guessed = [hands[first] for hands in unpack(rules, next(guess_deals(view, Draws(b"1"))))]
     for card in unseen:
         exact = sum(card in hand for hand in possible) / len(possible)
         assert sum(card in hand for hand in guessed) / len(guessed) == pytest.approx(exact, abs=0.08)
@@ -78,11 +83,30 @@ def test_hard_plays_a_legal_card_under_any_rules_with_or_without_history(rules, 
         assert HARD.choose(replace(view, history=()) if forgetful else view) in view.legal
 
 
-def test_hard_takes_the_card_that_wins_the_game_most_often_over_every_possible_deal():
+@given(any_rules, st.integers(0), st.sampled_from([None, 2, 999]))
+def test_hard_plays_a_legal_card_after_void_rounds_and_among_stand_ins(rules, seed, stakes):
+    if stakes:
+        rules = replace(rules, **{"target" if rules.target else "chips": stakes})
+    views = list(islice(rough_game(rules, seed), 100))
+    for view in random.Random(seed).sample(views, min(2, len(views))):
+        assert HARD.choose(view) in view.legal
+
+
+@pytest.mark.parametrize(
+    ("rules", "standings"),
+    [
+        (Rules(players=3, rounds=1), {}),
+        (Rules(players=3, first_to=1), {"chips": (0, 30, 0)}),
+        (Rules(players=3, first_to=2, rounds=2), {"round": 2, "wins": (0, 1, 0)}),
+        (Rules(players=3, rounds=1), {"walkouts": (0, 1, 0), "chips": (10, 40, 10)}),
+    ],
+)
+def test_hard_takes_the_card_that_wins_the_game_most_often_over_every_possible_deal(rules, standings):
     """Late in a last round the deals are few enough to play them all out by the rules."""
-    rules, improved = Rules(players=3, rounds=1), 0
+    improved = 0
     for seed in range(100):
         for view, _ in choices(rules, seed):
+            view = replace(view, game=replace(view.game, **standings))
             unseen = set(rules.deck) - view.game.played - set(view.hand)
             if len(unseen) > 6:
                 continue
@@ -97,3 +121,41 @@ def test_hard_takes_the_card_that_wins_the_game_most_often_over_every_possible_d
             assert wins[HARD.choose(replace(view, history=()))] == pytest.approx(best, abs=0.04)
             improved += wins[NORMAL.choose(view)] < best - 0.04
     assert improved >= 3
+
+
+def chances(game, winner):
+    """What each seat makes of this seat winning the round with no more passes."""
+    order = game.rules.seats_from
+    passes = (0,) * game.rules.players
+    return [Outlook(game, seat)[*passes, 1 + order(seat).index(winner)] / ONE for seat in order(0)]
+
+
+@pytest.mark.parametrize("wins", [(0, 0, 0, 0, 0), (3, 3, 3, 3, 3), (1, 4, 0, 2, 3), (3, 4, 0, 0, 0)])
+def test_the_chances_in_a_race_for_rounds_are_close_to_those_of_equal_players(wins):
+    rng, won = random.Random(1), Counter()
+    for _ in range(2000):
+        race = [wins[0] + 1, *wins[1:]]
+        while max(race) < 5:
+            race[rng.randrange(5)] += 1
+        won[race.index(5)] += 1 / 2000
+    game = replace(Game.new(Rules(first_to=5)).deal(), wins=wins, chips=(0, 0, 50, 0, 0))
+    assert chances(game, 0) == pytest.approx([won[seat] for seat in range(5)], abs=0.06)
+
+
+def test_a_seat_that_walked_out_is_no_rival_however_rich():
+    game = replace(Game.new(Rules(players=3)).deal(), chips=(5, 20, 5), walkouts=(0, 1, 0))
+    assert chances(game, 1) == pytest.approx([0.5, 0, 0.5], abs=0.025)
+
+
+@given(st.integers(0, 20 * ONE))
+def test_the_table_of_powers_is_true(x):
+    assert exp_minus(x) == pytest.approx(ONE * math.exp(-x / ONE), rel=0.004, abs=1)
+
+
+def test_a_shuffle_gives_every_order_as_often():
+    draws, orders = Draws(b""), Counter()
+    for _ in range(4800):
+        draws.shuffle(items := [0, 1, 2, 3])
+        orders[tuple(items)] += 1
+    assert len(orders) == 24
+    assert 150 < min(orders.values()) <= max(orders.values()) < 250

@@ -1,22 +1,63 @@
 import random
+from dataclasses import dataclass
 
 import pytest
 
 from sixes_tui.bots import LEVELS, make_bot
-from sixes_tui.bots.offline_game import play_on_bits, play_on_views
-from sixes_tui.rules import Rules
+from sixes_tui.bots.layout import known_on_bits
+from sixes_tui.bots.offline_game import play_game, play_on_bits, play_on_views
+from sixes_tui.bots.published import first_wrong_turn
+from sixes_tui.rules import Game, Rules
 from tests.support.house_rules import every_combination
+from tests.support.positions import deal, turns
 
 
 @pytest.mark.parametrize("players", range(3, 9))
 def test_the_quick_engine_plays_the_same_games_as_the_rules(players):
-    for seed, rules in enumerate(every_combination(players)):
+    for seed, rules in enumerate(filter(known_on_bits, every_combination(players))):
         results = []
         for play in (play_on_bits, play_on_views):
             rng = random.Random(-seed)
             bots = [make_bot(LEVELS[seat % 2], rng) for seat in range(players)]
             results.append(play(rules, bots, random.Random(f"{players} {seed}")))
         assert results[0] == results[1], rules
+
+
+@dataclass(frozen=True, slots=True)
+class NextYearsRules(Rules):
+    one_column: bool = False
+
+
+@pytest.fixture
+def one_column(monkeypatch):
+    """A rule that only `Rules` and `Game` have heard of: a suit must be finished before the next is begun."""
+    usual = Game.playable.func
+
+    def playable(game):
+        cards = usual(game)
+        return tuple(c for c in cards if c.suit == cards[0].suit) if game.rules.one_column else cards
+
+    monkeypatch.setattr(Game, "playable", property(playable))
+    return NextYearsRules(rounds=1, one_column=True)
+
+
+def test_a_rule_that_the_quick_engine_does_not_know_is_left_to_the_game(one_column):
+    bots = [make_bot("normal")] * 5
+    played, by_the_rules, on_bits = (
+        play(one_column, bots, random.Random(1)) for play in (play_game, play_on_views, play_on_bits)
+    )
+    assert played == by_the_rules != on_bits
+    assert known_on_bits(NextYearsRules()), "a rule that is off must not slow the arena"
+
+
+@pytest.mark.parametrize("level", ["normal", "hard"])
+def test_bots_play_a_rule_that_they_do_not_know_and_pass_their_check(one_column, level):
+    start = Game.new(one_column).deal()
+    for seed in range(5):
+        hands = deal(start, random.Random(seed))
+        *_, (end, _) = turns(start, hands, make_bot(level))
+        for seat, hand in enumerate(hands):
+            assert first_wrong_turn(level, start, end.history, seat, hand, b"") is None
 
 
 class Stacked:

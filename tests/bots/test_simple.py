@@ -25,7 +25,7 @@ AFTER_LEAD = Game.new(RULES).deal().play(0, RULES.lead_card)
 )
 def test_normal_scores_four_for_a_gap_less_the_tail(card, hand, expected):
     layout = layout_of(RULES)
-    assert score(layout, layout.place[parse_card(card)], layout.bits(cards(hand))) == expected
+    assert score(layout, layout.index[parse_card(card)], layout.bits(cards(hand))) == expected
 
 
 @pytest.mark.parametrize(("hand", "expected"), [("5D 7D 6H AH", "6H"), ("6C 6S", "6S")])

@@ -122,6 +122,39 @@ def test_a_forfeit_does_not_cause_a_sudden_death_at_the_deal(chips):
     assert moves(game, "6D -").over == (chips == 4)
 
 
+def test_the_first_to_win_enough_rounds_wins_however_poor():
+    game = moves(replace(ending(first_to=2), chips=(1, 1, 28)), "6D - 5D 7D")
+    assert (game.chips, game.wins, game.over) == ((2, 0, 28), (1, 0, 0), False)
+    game = moves(replace(game.next_round().deal(), counts=(2, 5, 3)), "6D - 5D 7D")
+    assert (game.chips, game.wins, game.winners, game.places) == ((2, 0, 28), (2, 0, 0), (0,), (1, 3, 2))
+
+
+def test_points_end_nothing_when_rounds_won_end_the_game():
+    game = moves(ending(first_to=2, target=1), "6D - 5D 7D")
+    assert (game.chips, game.over) == ((12, -5, -2), False)
+
+
+def test_at_the_limit_on_rounds_chips_part_seats_level_on_rounds_won():
+    start = replace(ending(first_to=5, rounds=2), round=2, wins=(0, 0, 1), chips=(1, 20, 9))
+    assert moves(start, "6D - 5D 7D").places == (2, 3, 1)
+
+
+def test_a_walkout_ranks_a_seat_behind_all_who_walked_out_less():
+    game = dealt().void({0, 1}, walkout=True).deal().void({0}, walkout=True).deal().void({2})
+    assert game.walkouts == (2, 1, 0)
+    assert replace(game, chips=(20, 9, 1)).places == (3, 2, 1)
+
+
+@given(any_rules, st.data())
+def test_a_seat_that_walks_out_can_win_only_if_it_was_sure_to(rules, data):
+    by_seat = st.tuples(*[st.integers(0, 3)] * rules.players)
+    before = replace(Game.new(rules), walkouts=data.draw(by_seat)).deal()
+    end = replace(
+        before.void({0}, walkout=True), chips=data.draw(by_seat), wins=data.draw(by_seat), over=True
+    )
+    assert 0 not in end.winners or before.walkouts[0] < min(before.walkouts[1:])
+
+
 def play_and_check(rules, rng, void_chance=0.0):
     """A random game, with what must always hold checked at every move."""
     game = Game.new(rules)
@@ -156,8 +189,12 @@ def play_and_check(rules, rng, void_chance=0.0):
         assert sum(game.chips) + game.pot == total
         assert rules.sudden_death if game.winner is None else not hands[game.winner]
         assert game.round <= (rules.rounds or game.round)
+        assert sum(game.wins) == game.round - (game.winner is None)
+        if rules.first_to:
+            assert game.over == (max(game.wins) == rules.first_to or game.round == rules.rounds)
         if game.over:
-            assert {game.chips[seat] for seat in game.winners} == {max(game.chips)}
+            standings = game.wins if rules.first_to else game.chips
+            assert {standings[seat] for seat in game.winners} == {max(standings)}
             return
         game = game.next_round()
     pytest.fail("the game did not end")

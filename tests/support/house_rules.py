@@ -1,21 +1,24 @@
 """Every kind of table: each combination of house rules, at each number of seats."""
 
+from contextlib import suppress
+from dataclasses import fields
 from itertools import product
 
 from hypothesis import strategies as st
 
-from sixes_tui.rules import Rules
+from sixes_tui.rules import BadRules, Rules
 
-ON_OFF = (False, True)
+# Stakes are small, so that games are short. A new on/off rule joins in by itself.
+STAKES = ({"target": 15}, {"chips": 4})
+VALUES = {"cards": (40, 48), "opener": (5, 6), "rounds": (None, 2), "first_to": (None, 2)} | {
+    field.name: (False, True) for field in fields(Rules) if field.type is bool
+}
 
 
 def every_combination(players):
-    """Stakes are small, so that games are short."""
-    for cards, anticlockwise, opener, rounds in product((40, 48), ON_OFF, (5, 6), (None, 2)):
-        table = {"cards": cards, "anticlockwise": anticlockwise, "opener": opener, "rounds": rounds}
-        yield Rules(players, target=15, **table)
-        for sudden_death, ante, pay in product(ON_OFF, repeat=3):
-            yield Rules(players, chips=4, sudden_death=sudden_death, ante=ante, pay_for_cards=pay, **table)
+    for stakes, *values in product(STAKES, *VALUES.values()):
+        with suppress(BadRules):
+            yield Rules(players, **stakes, **dict(zip(VALUES, values, strict=True)))
 
 
 any_rules = st.sampled_from([rules for players in range(3, 9) for rules in every_combination(players)])

@@ -1,9 +1,12 @@
 """Positions from real games, with the hidden hands beside each seat's view."""
 
+import hashlib
 import random
+from itertools import count
 
 from sixes_tui.bots import SeatView, make_bot
-from sixes_tui.rules import Game, parse_card
+from sixes_tui.bots.published import published_card
+from sixes_tui.rules import Game, parse_card, stand_in
 
 
 def cards(text):
@@ -43,3 +46,40 @@ def choices(rules, seed, level="normal"):
     game = Game.new(rules).deal()
     played = turns(game, deal(game, rng), make_bot(level, rng))
     return [(view, hands) for view, hands in played if len(view.legal) > 1]
+
+
+def _number(*words):
+    return int(hashlib.sha256(repr(words).encode()).hexdigest(), 16)
+
+
+class _MixedTable:
+    """Each seat plays as `normal`, as `easy` or as a stand-in."""
+
+    def __init__(self, seed):
+        self.seed = seed
+
+    def choose(self, view):
+        style = ("normal", "normal", "easy", None)[_number(self.seed, view.seat) % 4]
+        return published_card(style, view, b"%d" % self.seed) if style else stand_in(view.legal)
+
+
+def rough_game(rules, seed):
+    """The views with a choice in a game in which a third of the deals are void, with or without a walkout.
+    Its chance is from SHA-256, so that it is the same game on every Python."""
+    game = Game.new(rules)
+    for attempt in count():
+        game = game.deal()
+        deck = sorted(rules.deck, key=lambda card: _number(seed, attempt, str(card)))
+        dealt = list(zip(deck, rules.owners(game.dealer), strict=True))
+        hands = [[card for card, owner in dealt if owner == seat] for seat in range(rules.players)]
+        void_at = _number(seed, attempt, "void") % 100
+        for view, _ in turns(game, hands, _MixedTable(_number(seed, attempt))):
+            game = view.game
+            if len(view.legal) > 1:
+                yield view
+            if len(view.history) == void_at:
+                break
+        if game.over:
+            return
+        absent = {_number(seed, attempt, nth) % rules.players for nth in range(2)}
+        game = game.next_round() if game.round_over else game.void(absent, walkout=void_at % 2 == 0)

@@ -1,15 +1,20 @@
 """The `hard` bot. It guesses many deals that agree with all that it has seen (`guesses`), plays the round
 out in each after every legal card (`playouts`), and takes the card that leaves it the best chance of
-winning the whole game (`outlook`). `lanes` is how plain Python does that in a few milliseconds."""
+winning the whole game (`outlook`). `lanes` is how plain Python does that in a few milliseconds.
 
-import math
-import random
+Peers run it to check each other, so its card must follow from the view alone, on any system: it uses whole
+numbers (`fixed_point`) and its own chance (`draws`). Any change to a card needs a new `HARD_EDITION`."""
+
 from itertools import islice
-from statistics import NormalDist
+from math import isqrt
+from operator import mul, sub
 
+from sixes_tui.bots.hard.draws import Draws
+from sixes_tui.bots.hard.fixed_point import ONE, exp_minus
 from sixes_tui.bots.hard.guesses import guess_deals
 from sixes_tui.bots.hard.outlook import Outlook
 from sixes_tui.bots.hard.playouts import Playouts
+from sixes_tui.bots.layout import known_on_bits
 from sixes_tui.bots.simple import Normal
 from sixes_tui.bots.view import SeatView
 from sixes_tui.rules import Card
@@ -18,42 +23,55 @@ from sixes_tui.rules import Card
 # A batch of guesses costs more the more seats there are, so this is batches times seats.
 MAX_WORK = 25
 # A card is given up once more guesses could be expected to gain less than this share of a game by it.
-NEGLIGIBLE = 0.00015
+NEGLIGIBLE = ONE * 15 // 100_000
 # With few guesses some card looks best by luck, so the choice of `normal` starts this many wins ahead.
-HEAD_START = 0.3
+HEAD_START = ONE * 3 // 10
+# Fewer deals than this are too few to judge their own spread.
+MIN_DEALS = 100
 
 
 class Hard:
     def choose(self, view: SeatView) -> Card:
-        legal = view.legal
-        if len(legal) == 1:
-            return legal[0]
-        usual = best = Normal().choose(view)
-        outlook = Outlook(view.game, view.seat)
-        results: dict[Card, list[float]] = {card: [] for card in legal}
-        # A fixed seed, so that a hint does not change when it is asked for again.
-        for deals in islice(guess_deals(view, random.Random(0)), MAX_WORK // view.game.rules.players):
-            playouts = Playouts(view, deals)
-            for card, chances in results.items():
-                chances += map(outlook.__getitem__, playouts.after(card))
-            best = max(results, key=lambda card: sum(results[card]) + HEAD_START * (card == usual))
-            results = {
-                card: chances
-                for card, chances in results.items()
-                if card == best or _regret(results[best], chances) > NEGLIGIBLE
-            }
-            if len(results) == 1:
-                break
-        return best
+        if len(view.legal) == 1 or not known_on_bits(view.game.rules):
+            return Normal().choose(view)
+        return search(view)[0]
 
 
-def _regret(best: list[float], other: list[float]) -> float:
-    """What we expect to lose by giving up `other` now, from its results beside `best`'s in the same deals."""
+def search(view: SeatView) -> tuple[Card, int]:
+    """The best card, and its worth summed over the deals that were guessed."""
+    legal = view.legal
+    usual = best = Normal().choose(view)
+    outlook = Outlook(view.game, view.seat)
+    results: dict[Card, list[int]] = {card: [] for card in legal}
+    totals = {card: HEAD_START * (card == usual) for card in legal}
+    for deals in islice(guess_deals(view, Draws(b"sixes hard bot")), MAX_WORK // view.game.rules.players):
+        playouts = Playouts(view, deals)
+        for card, worths in results.items():
+            batch = list(map(outlook.__getitem__, playouts.after(card)))
+            worths += batch
+            totals[card] += sum(batch)
+        best = max(results, key=totals.__getitem__)
+        results = {
+            card: worths
+            for card, worths in results.items()
+            if card == best or _may_be_better(worths, results[best])
+        }
+        if len(results) == 1:
+            break
+    return best, totals[best]
+
+
+def _may_be_better(other: list[int], best: list[int]) -> bool:
+    """Whether giving up a card now can be expected to lose something, from its results beside those of the
+    best card in the same deals."""
     deals = len(best)
-    if deals < 100:  # too few to judge their own spread
-        return math.inf
-    error = math.dist(best, other) / deals
-    if not error:
-        return 0
-    z, bell = (sum(other) - sum(best)) / deals / error, NormalDist()
-    return error * (bell.pdf(z) + z * bell.cdf(z))
+    if deals < MIN_DEALS:
+        return True
+    gaps = list(filter(None, map(sub, other, best)))
+    if not gaps:
+        return False
+    lead, error = sum(gaps), isqrt(sum(map(mul, gaps, gaps)))
+    # The mean of a normal distribution's part beyond z is close to 0.4 * e**-(1.25 z + 0.35 z**2).
+    z = abs(lead) * ONE // error
+    beyond = 4 * exp_minus((125 * z + 35 * z * z // ONE) // 100) // 10
+    return max(lead, 0) + error * beyond // ONE > NEGLIGIBLE * deals

@@ -1,13 +1,14 @@
 """Guesses at the hidden hands. Unseen cards are dealt at random, and a deal is kept only if every seat
 would have passed where it passed, and would have chosen as it did if it thinks like `normal`."""
 
-import random
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import cycle
 
-from sixes_tui.bots.hard.lanes import Hand, Lanes, scores
-from sixes_tui.bots.layout import Layout, layout_of
+from sixes_tui.bots.hard.draws import Draws
+from sixes_tui.bots.hard.lanes import LaneHand, Lanes, scores
+from sixes_tui.bots.layout import Layout, layout_of, members
 from sixes_tui.bots.view import SeatView
 
 WIDTH = 2048  # lanes that are played out
@@ -23,27 +24,27 @@ DOUBT = 200
 
 
 @dataclass
-class Deals:
+class GuessedDeals:
     """`hands` is by seat. Only the lanes in `kept` mean anything."""
 
-    hands: list[Hand]
+    hands: list[LaneHand]
     kept: Lanes
     width: int
 
 
 @dataclass
 class _Clues:
-    """What one seat has given away."""
+    """What one seat has given away. Sets of cards are bits, as in `layout`."""
 
-    lacks: set[int]  # cards that fitted when it passed
-    played: list[tuple[int, set[int]]]  # each card that it played, with the others that fitted then
+    lacks: int  # cards that fitted when it passed
+    played: list[tuple[int, int]]  # each card that it played, with the others that fitted then
 
 
-def guess_deals(view: SeatView, rng: random.Random) -> Iterator[Deals]:
+def guess_deals(view: SeatView, draws: Draws) -> Iterator[GuessedDeals]:
     """Batch after batch of deals, without end."""
     layout = layout_of(view.game.rules)
-    seen = view.game.played.union(view.hand)
-    unseen = [place for place, card in enumerate(layout.deck) if card not in seen]
+    own = layout.bits(view.hand)
+    unseen = members(((1 << len(layout.deck)) - 1) ^ layout.bits(view.game.played) ^ own)
     clues = _read_history(view, layout)
     del clues[view.seat]
     owners = _one_deal(unseen, view.game.counts, clues)
@@ -52,16 +53,16 @@ def guess_deals(view: SeatView, rng: random.Random) -> Iterator[Deals]:
     hands = {seat: [0] * len(layout.deck) for seat in clues}
     for card, seat in owners.items():
         hands[seat][card] = (1 << width) - 1
-    _shuffle(hands, unseen, clues, _coins(width, rng), MIXES, rng)
+    _shuffle(hands, unseen, clues, cycle(_coins(width)), MIXES, draws)
     while width < WIDTH * SIFT:
         hands = {seat: [lanes << width | lanes for lanes in hand] for seat, hand in hands.items()}
         width *= 2
 
-    coins = _coins(width, rng)
+    coins = cycle(_coins(width))
     while True:
-        deals = Deals([[0] * len(layout.deck) for _ in view.game.counts], 0, WIDTH)
+        deals = GuessedDeals([[0] * len(layout.deck) for _ in view.game.counts], 0, WIDTH)
         for _ in range(TRIES):
-            _shuffle(hands, unseen, clues, coins, REMIXES, rng)
+            _shuffle(hands, unseen, clues, coins, REMIXES, draws)
             good = (1 << width) - 1
             for seat, hand in hands.items():
                 explained = _chosen_by_normal(layout, hand, clues[seat], good)
@@ -70,25 +71,24 @@ def guess_deals(view: SeatView, rng: random.Random) -> Iterator[Deals]:
             _keep(deals, hands, unseen, good)
             if deals.kept.bit_count() >= ENOUGH:
                 break
-        for own in view.hand:
-            deals.hands[view.seat][layout.place[own]] = deals.kept
+        for card in members(own):
+            deals.hands[view.seat][card] = deals.kept
         yield deals
 
 
 def _read_history(view: SeatView, layout: Layout) -> dict[int, _Clues]:
-    clues = {seat: _Clues(set(), []) for seat in range(view.game.rules.players)}
+    clues = {seat: _Clues(0, []) for seat in range(view.game.rules.players)}
     # A view may come without its history. Part of one would mislead.
-    if {move for _, move in view.history if move} != view.game.played:
+    if layout.bits(move for _, move in view.history if move) != layout.bits(view.game.played):
         return clues
-    fits = set(layout.openers)
+    fits = layout.opener_bits
     for turn, (seat, move) in enumerate(view.history):
         if move is None:
             clues[seat].lacks |= fits
             continue
-        place = layout.place[move]
-        fits.discard(place)
-        clues[seat].played.append((place, set(fits) if turn else set()))  # the lead is no choice
-        fits.update(layout.opens[place])
+        index = layout.index[move]
+        clues[seat].played.append((index, fits ^ 1 << index if turn else 0))  # the lead is no choice
+        fits ^= layout.flips[index]
     return clues
 
 
@@ -96,11 +96,11 @@ def _one_deal(unseen: list[int], counts: tuple[int, ...], clues: dict[int, _Clue
     """An owner for each unseen card that agrees with the passes, found as a bipartite matching."""
     hands: dict[int, list[int]] = {seat: [] for seat in clues}
 
-    def give(card: int, tried: set[int]) -> bool:
+    def give(card: int, tried: list[int]) -> bool:
         for seat, hand in hands.items():
-            if seat in tried or card in clues[seat].lacks:
+            if seat in tried or clues[seat].lacks >> card & 1:
                 continue
-            tried.add(seat)
+            tried.append(seat)
             if len(hand) < counts[seat]:
                 hand.append(card)
                 return True
@@ -111,27 +111,29 @@ def _one_deal(unseen: list[int], counts: tuple[int, ...], clues: dict[int, _Clue
         return False
 
     for card in unseen:
-        give(card, set())
+        give(card, [])
     return {card: seat for seat, hand in hands.items() for card in hand}
 
 
-def _coins(width: int, rng: random.Random) -> Iterator[Lanes]:
+@cache
+def _coins(width: int) -> tuple[Lanes, ...]:
     """Tosses for every lane. Fresh ones cost more than a swap, and these fall on new cards each time."""
-    return cycle([rng.getrandbits(width) for _ in range(COINS)])
+    draws = Draws(b"sixes hard bot coins %d" % width)
+    return tuple(draws.bits(width) for _ in range(COINS))
 
 
 def _shuffle(
-    hands: dict[int, Hand],
+    hands: dict[int, LaneHand],
     unseen: list[int],
     clues: dict[int, _Clues],
     coins: Iterator[Lanes],
     mixes: int,
-    rng: random.Random,
+    draws: Draws,
 ) -> None:
     """Pair the cards off and swap each pair's owners in half the lanes, unless a pass forbids it."""
-    barred = {card: [hands[seat] for seat in hands if card in clues[seat].lacks] for card in unseen}
+    barred = {card: [hands[seat] for seat in hands if clues[seat].lacks >> card & 1] for card in unseen}
     for _ in range(mixes):
-        rng.shuffle(unseen)
+        draws.shuffle(unseen)
         for a, b in zip(unseen[::2], unseen[1::2], strict=False):
             swap = next(coins)
             for hand in barred[a]:
@@ -144,7 +146,7 @@ def _shuffle(
                 hand[b] ^= change
 
 
-def _chosen_by_normal(layout: Layout, hand: Hand, clues: _Clues, among: Lanes) -> Lanes:
+def _chosen_by_normal(layout: Layout, hand: LaneHand, clues: _Clues, among: Lanes) -> Lanes:
     """The lanes in which `normal` would have played the cards that this seat played."""
     # A card's score depends only on cards that come after it, so the hand as dealt serves for every turn.
     dealt = list(hand)
@@ -153,7 +155,7 @@ def _chosen_by_normal(layout: Layout, hand: Hand, clues: _Clues, among: Lanes) -
     known: dict[int, dict[int, Lanes]] = {}
     wrong = 0
     for chosen, others in clues.played:
-        rivals = [card for card in others if dealt[card]]
+        rivals = [card for card in members(others) if dealt[card]]
         if not rivals:
             continue
         for card in (chosen, *rivals):
@@ -172,14 +174,14 @@ def _chosen_by_normal(layout: Layout, hand: Hand, clues: _Clues, among: Lanes) -
     return among ^ wrong
 
 
-def _keep(deals: Deals, hands: dict[int, Hand], unseen: list[int], good: Lanes) -> None:
+def _keep(deals: GuessedDeals, hands: dict[int, LaneHand], unseen: list[int], good: Lanes) -> None:
     """Copy good deals into the lanes that are still empty."""
     everywhere, source = (1 << WIDTH) - 1, 0
     for shift in range(0, WIDTH * SIFT, WIDTH):
         taken = good >> shift & (everywhere ^ deals.kept)
         deals.kept |= taken
         source |= taken << shift
-    # No two deals that are taken share a place in their batches, so folding in half loses none.
+    # No two deals that are taken share a index in their batches, so folding in half loses none.
     folds = [WIDTH * SIFT >> times for times in range(1, SIFT.bit_length())]
     halves = [(half, (1 << half) - 1) for half in folds]
     for seat, hand in hands.items():

@@ -8,7 +8,7 @@ from sixes_tui.bots.simple import GAP
 
 Lanes = int
 # For each card of the deck, the lanes in which one seat holds it.
-Hand = list[Lanes]
+LaneHand = list[Lanes]
 # For each score that `normal` may give a card, the lanes in which it does.
 Scores = dict[int, Lanes]
 
@@ -75,7 +75,7 @@ class LaneCounter:
         """The counts, a byte for each lane, the first lane first."""
         total = 0
         for i, digit in enumerate(self._digits):
-            total |= int.from_bytes(f"{digit:b}".encode().translate(_BIT_TO_BYTE)) << i
+            total |= int.from_bytes(f"{digit:b}".encode().translate(_BIT_TO_BYTE), "big") << i
         return total.to_bytes(width, "little")
 
 

@@ -1,22 +1,30 @@
 """What the end of a round is worth to a seat: its chance of going on to win the game."""
 
-import math
 from collections.abc import Sequence
 from functools import lru_cache
+from math import isqrt
+from operator import mul
 
+from sixes_tui.bots.hard.fixed_point import ONE, exp_minus, root_of_ratio
 from sixes_tui.bots.hard.playouts import Ending
 from sixes_tui.rules import Game, Rules
-from sixes_tui.rules.payout import ends_game, pay_out
+from sixes_tui.rules.payout import ends_game, pay_out, places
 
-# A chip is worth this much in itself, so that the bot still plays well in a game that is won or lost.
-CHIP = 0.001
+# A chip, or under `first_to` a round, is worth this much in itself, so that the bot still plays well in
+# a game that is won or lost.
+OWN_WORTH = ONE // 1000
 # With about a round to go, each chip of lead multiplies the odds of winning by e to this power.
-SLOPE = 0.27
+CHIP_SLOPE = ONE * 27 // 100
+# Under `first_to`, so does each round of lead when the leader needs one more.
+ROUND_SLOPE = ONE * 13 // 10
 # Standings whose chances are remembered: all those of the default game, in a few megabytes at most.
 REMEMBERED = 5000
 
+# What the game is played for, by seat or sorted: chips, points, or under `first_to` rounds won.
+Standings = tuple[int, ...]
 
-class Outlook(dict[Ending, float]):
+
+class Outlook(dict[Ending, int]):
     """The worth of each ending, worked out when it is first looked up."""
 
     def __init__(self, game: Game, seat: int) -> None:
@@ -24,67 +32,89 @@ class Outlook(dict[Ending, float]):
         self._game, self._seat = game, seat
         self._order = rules.seats_from(seat)
         self._all_chips = game.pot + sum(game.chips)
-        self._cards_matter = rules.target is not None or rules.pay_for_cards or rules.sudden_death
+        self._cards_matter = rules.target is not None or rules.pay_for_cards
+        # A seat that has walked out more often than another cannot win, but can still end the game.
+        self._outranked = [s for s, count in enumerate(game.walkouts) if count > min(game.walkouts)]
         self._chances = _chances(rules, game.round if rules.rounds else 1)
 
-    def __missing__(self, ending: Ending) -> float:
+    def __missing__(self, ending: Ending) -> int:
+        game, seat = self._game, self._seat
         chips, died = self.settle(ending)
-        ours = chips[self._seat]
-        chances = _final_chances(chips) if died else self._chances[tuple(sorted(chips))]
-        worth = self[ending] = chances[ours] + CHIP * ours
+        standings = chips
+        if game.rules.first_to is not None:
+            standings = list(game.wins)
+            standings[self._order[ending[-1] - 1]] += 1
+        ours = standings[seat]
+        if seat in self._outranked:
+            chance = 0
+        elif died or game.round == game.rules.rounds:
+            ranked = places(game.rules, chips, standings, game.walkouts)
+            chance = ONE // ranked.count(1) if ranked[seat] == 1 else 0
+        elif self._outranked:
+            rivals = [held for s, held in enumerate(standings) if s not in self._outranked]
+            chance = self._chances[tuple(sorted(standings)), tuple(sorted(rivals))][ours]
+        else:
+            everyone = tuple(sorted(standings))
+            chance = self._chances[everyone, everyone][ours]
+        worth = self[ending] = chance + OWN_WORTH * ours
         return worth
 
     def settle(self, ending: Ending) -> tuple[Sequence[int], bool]:
         """The chips after this ending, and whether it is a sudden death."""
-        game = self._game
-        laps, last = divmod(ending[-1] - 1, len(self._order))
+        game, rules = self._game, self._game.rules
+        last = ending[-1] - 1
         winner = self._order[last]
         chips: Sequence[int] = game.chips
-        if game.rules.target is None:
+        if rules.target is None:
             chips = [held - paid if held > paid else 0 for held, paid in zip(chips, ending, strict=False)]
-        left = list(game.counts)
-        if self._cards_matter:
-            for i, seat in enumerate(self._order):
-                left[seat] -= laps + (i <= last) - ending[seat]
-            if left[winner]:
+            if rules.sudden_death and game.chips[winner] and not chips[winner]:
                 return chips, True
-        return pay_out(game.rules, chips, self._all_chips - sum(chips), left, winner), False
+        left: Sequence[int] = game.counts
+        if self._cards_matter:
+            turns = game.counts[winner] + ending[winner]  # the winner's, and of those who sit before it
+            left = list(left)
+            for i, seat in enumerate(self._order):
+                left[seat] -= turns - (i > last) - ending[seat]
+        return pay_out(rules, chips, self._all_chips - sum(chips), left, winner), False
 
 
-class _Chances(dict[tuple[int, ...], dict[int, float]]):
-    """For everyone's chips after a round, the chance that a seat with so many wins the game."""
+class _Chances(dict[tuple[Standings, Standings], dict[int, int]]):
+    """For the standings of all seats after a round, and of those that can still win, the chance that one of
+    these with so much wins the game. It follows from the key alone, so remembering it changes no card."""
 
     def __init__(self, rules: Rules, round: int) -> None:
         self._rules, self._round = rules, round
 
-    def __missing__(self, chips: tuple[int, ...]) -> dict[int, float]:
+    def __missing__(self, key: tuple[Standings, Standings]) -> dict[int, int]:
         if len(self) >= REMEMBERED:
             self.clear()
-        over = ends_game(self._rules, chips, self._round)
-        chances = self[chips] = _final_chances(chips) if over else _estimate(self._rules, chips, self._round)
+        everyone, contenders = key
+        most = contenders[-1]
+        if ends_game(self._rules, everyone, self._round, everyone):
+            odds = [ONE * (held == most) for held in contenders]
+        else:
+            slope = _slope(self._rules, everyone, self._round)
+            odds = [exp_minus(slope * (most - held)) for held in contenders]
+        total = sum(odds)
+        chances = self[key] = {held: ONE * odd // total for held, odd in zip(contenders, odds, strict=True)}
         return chances
 
 
 _chances = lru_cache(maxsize=1)(_Chances)
 
 
-def _final_chances(chips: Sequence[int]) -> dict[int, float]:
-    most = max(chips)
-    return dict.fromkeys(chips, 0.0) | {most: 1 / chips.count(most)}
-
-
-def _estimate(rules: Rules, chips: Sequence[int], round: int) -> dict[int, float]:
-    """The more chips the likelier, and the more so as the end draws near."""
-    # `stake` is how far a round moves the standings. `nearness` grows to about 1 with one round to come.
-    most = max(chips)
-    if rules.target is None:
-        stake = 1 + 0.5 * rules.ante + rules.pay_for_cards
-        nearness = 2 * stake * math.hypot(*[1 / (held + 2 * stake) for held in chips])
+def _slope(rules: Rules, standings: Standings, round: int) -> int:
+    """How much a lead of one counts in a game that goes on: the more, the nearer its end."""
+    # `nearness` grows to about 1 with one round to come. `stake` is how far a round moves the standings.
+    if rules.first_to is not None:
+        slope, nearness = ROUND_SLOPE, root_of_ratio(1, rules.first_to - max(standings))
+    elif rules.target is not None:
+        slope, nearness = CHIP_SLOPE * 4 // 5, root_of_ratio(4, 4 + rules.target - max(standings))
     else:
-        stake = 1.25
-        nearness = 1 / math.sqrt(1 + (rules.target - most) / 4)
+        stake = 2 + rules.ante + 2 * rules.pay_for_cards
+        slope = CHIP_SLOPE * 2 // stake
+        dangers = [ONE // (held + stake) for held in standings]
+        nearness = stake * isqrt(sum(map(mul, dangers, dangers)))
     if rules.rounds is not None:
-        nearness = max(nearness, 1 / math.sqrt(rules.rounds - round))
-    odds = {held: math.exp(SLOPE * nearness / stake * (held - most)) for held in chips}
-    total = sum(odds[held] for held in chips)
-    return {held: odd / total for held, odd in odds.items()}
+        nearness = max(nearness, root_of_ratio(1, rules.rounds - round))
+    return slope * nearness // ONE

@@ -5,23 +5,24 @@ from functools import reduce
 from itertools import compress, groupby
 from operator import itemgetter, or_
 
-from sixes_tui.bots.hard.guesses import Deals
-from sixes_tui.bots.hard.lanes import Hand, LaneCounter, Lanes, scores
+from sixes_tui.bots.hard.guesses import GuessedDeals
+from sixes_tui.bots.hard.lanes import LaneCounter, LaneHand, Lanes, scores
 from sixes_tui.bots.layout import layout_of
 from sixes_tui.bots.view import SeatView
 from sixes_tui.rules import Card
 
-# How a round ended: how many more times each seat passed, then how many more turns there were.
+# How a round ended: how many more times each seat passed, then who made the last move, counting
+# our seat as 1 and going on in playing order.
 Ending = tuple[int, ...]
 
 
 class Playouts:
-    def __init__(self, view: SeatView, deals: Deals) -> None:
+    def __init__(self, view: SeatView, deals: GuessedDeals) -> None:
         self._game, self._seat, self._deals = view.game, view.seat, deals
         self._layout = layout_of(view.game.rules)
-        self._wishes = [self._rank(hand) for hand in deals.hands]
+        self._preferences = [self._rank(hand) for hand in deals.hands]
 
-    def _rank(self, hand: Hand) -> list[tuple[int, Lanes]]:
+    def _rank(self, hand: LaneHand) -> list[tuple[int, Lanes]]:
         """A seat's cards in the order in which it wants to play them. The order differs from lane to lane,
         so a card comes once for each of its scores, with the lanes in which it has that score."""
         ranking = sorted(
@@ -39,14 +40,13 @@ class Playouts:
         playing = self._deals.kept
         fits = [0] * rules.cards
         for playable in game.playable:
-            fits[self._layout.place[playable]] = playing
+            fits[self._layout.index[playable]] = playing
         passes, plays = [LaneCounter() for _ in game.counts], [LaneCounter() for _ in game.counts]
-        turns = LaneCounter()
-        seat, wishes = self._seat, [(self._layout.place[first], playing)]
+        ended_by = [0] * rules.players
+        seat, preferences = self._seat, [(self._layout.index[first], playing)]
         while playing:
-            turns.add_one(playing)
             stuck = playing
-            for card, lanes in wishes:
+            for card, lanes in preferences:
                 if (fit := fits[card]) and (chosen := lanes & stuck & fit):
                     stuck ^= chosen
                     fits[card] = fit ^ chosen
@@ -54,10 +54,17 @@ class Playouts:
                         fits[behind] |= chosen
             plays[seat].add_one(playing ^ stuck)
             passes[seat].add_one(stuck)
-            playing ^= plays[seat].reached(game.counts[seat], playing)
+            ended = plays[seat].reached(game.counts[seat], playing)
             if rules.sudden_death and game.chips[seat]:
-                playing ^= passes[seat].reached(game.chips[seat], stuck)
+                ended |= passes[seat].reached(game.chips[seat], stuck)
+            playing ^= ended
+            ended_by[seat] |= ended
             seat = rules.next_seat(seat)
-            wishes = self._wishes[seat]
-        counts = [tally.read(self._deals.width) for tally in (*passes, turns)]
-        return compress(zip(*counts, strict=True), counts[-1])  # a lane with no deal has no turns
+            preferences = self._preferences[seat]
+        last, remaining = LaneCounter(), self._deals.kept
+        for seat in rules.seats_from(self._seat):
+            last.add_one(remaining)
+            remaining ^= ended_by[seat]
+        # Each count fits its byte: some card is played between any two passes of one seat.
+        counts = [counter.read(self._deals.width) for counter in (*passes, last)]
+        return compress(zip(*counts, strict=True), counts[-1])  # a lane with no deal has no last move
