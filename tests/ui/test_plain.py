@@ -71,6 +71,12 @@ def test_the_lobby_chat_and_a_pause():
         assert host.finish() == 0 and not any("unheard" in line for line in host.seen)
 
 
+def test_changes_sent_together_all_count():
+    with Piped("host", "--plain", "--port", 0, "--auto", "easy", *SHORT) as host:
+        host.send("set ante on", "set first-to 2", "set hints off", "set chips 15")
+        assert "ante, first to win 2 rounds, 1 round; 45 s a turn, hints off" in host.line("15 chips each")
+
+
 def test_ssh_without_a_terminal_is_told_of_ssh_t_and_can_still_play():
     done = run("play", *SHORT, typed="1\n" * 14, env={"SSH_CONNECTION": "here", "TERM": None})
     assert done.stderr == "" and "\x1b" not in done.stdout

@@ -15,11 +15,12 @@ from sixes_tui.ui.language import _
 from sixes_tui.ui.muting import Muting
 from sixes_tui.ui.plain import telling
 from sixes_tui.ui.plain.commentary import Commentary
+from sixes_tui.ui.plain.lobby import LobbyCommands
 from sixes_tui.ui.plain.reports import rules_lines
 from sixes_tui.ui.plain.vocabulary import (
     help_lines,
+    not_now,
     pace_names,
-    read_change,
     read_command,
     read_pace,
     read_suit,
@@ -65,6 +66,7 @@ class _PlainTable:
         self._hint_due = False
         self._ended = False
         self._muting = Muting()
+        self._lobby = LobbyCommands(client)
         self._commentary = Commentary()
 
     def step(self, item: Typed | Update) -> None:
@@ -211,29 +213,9 @@ class _PlainTable:
                 self._say(_("Verified on this computer:"), *words.checks_text(view.checks))
             self._say(_("What still rests on trust:"), *words.trust_limits(view, guest=self._guest))
         elif isinstance(view, LobbyView):
-            self._in_lobby(command, rest, view)
+            self._say(*self._lobby.obey(command, rest, view))
         else:
             self._at_table(command, rest, view)
-
-    def _in_lobby(self, command: str | None, rest: str, view: LobbyView) -> None:
-        if command == "players" or (command is None and not rest):
-            self._say(telling.seated(view))
-        elif command not in ("start", "remove", "set"):
-            self._not_now()
-        elif view.you != 0:
-            self._say(_("Only the host can do that."))
-        elif command == "start":
-            self._client.send(intents.Start())
-        elif command == "set":
-            change = read_change(rest, view)
-            if isinstance(change, str):
-                self._say(change)
-            else:
-                self._client.send(change)
-        elif found := [name for name in view.names[1:] if name.casefold() == rest.casefold()]:
-            self._client.send(intents.Remove(found[0]))
-        else:
-            self._say(_("Name someone else who is seated."), telling.seated(view))
 
     def _at_table(self, command: str | None, rest: str, view: TableView) -> None:
         seated = view.you is not None
@@ -269,7 +251,7 @@ class _PlainTable:
                 self._ended = False
                 self._client.send(intents.Rematch())
             case _:
-                self._not_now()
+                self._say(not_now())
 
     def _play(self, text: str, view: TableView) -> None:
         numbered = {str(number): card for number, card in enumerate(view.legal, 1)}
@@ -309,9 +291,6 @@ class _PlainTable:
         if seconds is None:
             advice = _("To change that, type pace and {paces}, or seconds from 0 to {most}.")
             self._say(advice.format(paces=", ".join(pace_names().values()), most=MAX_PACE))
-
-    def _not_now(self) -> None:
-        self._say(_("That does nothing just now. Type help for the list."))
 
     def _quit(self) -> None:
         view = self._view

@@ -86,6 +86,10 @@ def read_pace(text: str) -> float | None:
     return read_seconds(text)
 
 
+def not_now() -> str:
+    return _("That does nothing just now. Type help for the list.")
+
+
 def help_lines(*, lobby: bool, host: bool) -> Iterator[str]:
     if not lobby:
         yield _("On your turn, type the number of a choice or the name of a card. Enter repeats the choices.")

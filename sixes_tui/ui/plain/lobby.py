@@ -1,0 +1,49 @@
+"""What the lines typed in a plain lobby do."""
+
+from dataclasses import replace
+
+from sixes_tui.table.api import intents
+from sixes_tui.table.api.client import Client
+from sixes_tui.table.api.views import LobbyView
+from sixes_tui.ui.language import _
+from sixes_tui.ui.plain import telling
+from sixes_tui.ui.plain.vocabulary import not_now, read_change
+
+
+class LobbyCommands:
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._sent: intents.Configure | None = None
+
+    def obey(self, command: str | None, rest: str, view: LobbyView) -> list[str]:
+        """Returns what to answer at once. What the table makes of it comes with the next view."""
+        if command == "players" or (command is None and not rest):
+            return [telling.seated(view)]
+        if command not in ("start", "remove", "set"):
+            return [not_now()]
+        if view.you != 0:
+            return [_("Only the host can do that.")]
+        if command == "start":
+            self._client.send(intents.Start())
+            return []
+        if command == "remove":
+            return self._remove(rest, view)
+        change = read_change(rest, self._as_asked(view))
+        if isinstance(change, str):
+            return [change]
+        self._sent = change
+        self._client.send(change)
+        return []
+
+    def _as_asked(self, view: LobbyView) -> LobbyView:
+        """Lines can come faster than views, and a change made to an old view would undo the one before."""
+        if self._sent is None or self._sent.rules.players < len(view.names):  # The table ignored that one.
+            return view
+        return replace(view, rules=self._sent.rules, options=self._sent.options)
+
+    def _remove(self, name: str, view: LobbyView) -> list[str]:
+        for seated in view.names[1:]:
+            if seated.casefold() == name.casefold():
+                self._client.send(intents.Remove(seated))
+                return []
+        return [_("Name someone else who is seated."), telling.seated(view)]
