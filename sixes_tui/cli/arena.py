@@ -4,11 +4,8 @@ from __future__ import annotations
 
 import argparse
 import json
-import shutil
 import sys
-import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from sixes_tui.bots import LEVELS
@@ -16,14 +13,13 @@ from sixes_tui.cli.context import UsageError
 from sixes_tui.rules import Rules
 from sixes_tui.ui.console import Console
 from sixes_tui.ui.language import _
-from sixes_tui.ui.look import Look, is_dumb
+from sixes_tui.ui.look import Look
 
 if TYPE_CHECKING:
     from sixes_tui.bots.score_sheet import ScoreSheet, WinRate
 
 MAX_GAMES = 10**9  # days of play, even for the quickest bots
 MAX_JOBS = 256  # each is a process
-REDRAW = 0.1  # seconds
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -44,6 +40,7 @@ def run(args: argparse.Namespace, rules: Rules) -> int:
     # Every command builds the parser, and only this one should wait for multiprocessing to load.
     from sixes_tui.bots.arena import Contest, cores, run_contest
     from sixes_tui.bots.offline_game import BotFailed
+    from sixes_tui.ui.progress import progress_bar
 
     names = _lineup(args.bots, rules.players)
     for flag, value, most in (("--games", args.games, MAX_GAMES), ("--jobs", args.jobs, MAX_JOBS)):
@@ -51,7 +48,9 @@ def run(args: argparse.Namespace, rules: Rules) -> int:
             raise UsageError(_("{flag} must be from 1 to {most}.").format(flag=flag, most=most))
     console = Console(ascii=Look.detect(ascii=args.ascii).ascii)
     try:
-        with _progress_bar(args.games, wanted=not args.json and not args.plain) as progress:
+        with progress_bar(args.games, wanted=not args.json and not args.plain) as progress:
+            if progress:
+                progress(0)
             sheet = run_contest(Contest(rules, names, args.games, args.seed), args.jobs or cores(), progress)
     except BotFailed as failure:
         if args.json:
@@ -75,32 +74,6 @@ def _lineup(text: str | None, seats: int) -> list[str]:
         advice = _("--bots names {bots}, but the table has {seats} seats.")
         raise UsageError(advice.format(bots=len(names), seats=seats))
     return names
-
-
-@contextmanager
-def _progress_bar(games: int, *, wanted: bool) -> Iterator[Callable[[int], None] | None]:
-    """One line on standard error, if that is a terminal, wiped at the end."""
-    if not wanted or is_dumb() or sys.stderr is None or not sys.stderr.isatty():
-        yield None
-        return
-    width = min(shutil.get_terminal_size().columns - 1, 72)
-    start, drawn = time.monotonic(), -REDRAW
-
-    def draw(done: int) -> None:
-        nonlocal drawn
-        spent = time.monotonic() - start
-        if spent - drawn >= REDRAW:
-            drawn = spent
-            minutes, seconds = divmod(round(spent * (games - done) / max(done, 1)), 60)
-            count = f" {done:{len(str(games))}}/{games} " + (f"{minutes:3}:{seconds:02}" if done else " " * 6)
-            room = max(0, width - len(count) - 2)
-            print(f"\r[{'#' * (room * done // games):.<{room}}]{count}", end="", file=sys.stderr, flush=True)
-
-    try:
-        draw(0)
-        yield draw
-    finally:
-        print("\r" + " " * width + "\r", end="", file=sys.stderr, flush=True)
 
 
 def _as_json(names: Sequence[str], seed: int, sheet: ScoreSheet) -> str:

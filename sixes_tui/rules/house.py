@@ -15,7 +15,7 @@ BAD_RULES: Mapping[str, str] = MappingProxyType(
         "players": "a table has 3 to 8 seats; two people play with bots",
         "chips": "each player starts with 1 to 999 chips",
         "cards": "the deck has 40 or 48 cards",
-        "switch": "anticlockwise, sudden death, ante and pay for cards are each on or off",
+        "switch": "a rule that is on or off takes no other value",
         "rounds": "the limit on rounds is from 1 to 9999",
         "opener": "columns are opened by the fives or by the sixes",
         "target": "the points to reach are from 1 to 999",
