@@ -3,38 +3,41 @@
 import contextlib
 import ipaddress
 import logging
+import math
 import secrets
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from net.transport.address import as_ip, is_loopback, join_address
 from net.transport.errors import CannotBind
-from net.transport.interfaces import bound_host, nearest_first, own_hosts
+from net.transport.interfaces import bound_host, nearest_first, own_addresses, own_hosts
+from net.transport.multicast import Multicast
 
 if TYPE_CHECKING:
-    from zeroconf import ServiceInfo, Zeroconf
+    from net.transport.dns_sd import Service
 
 __all__ = ["Announcement", "Announcer", "Browser", "Found"]
 
-SERVICE = "_sixes._tcp.local."
 MAX_TABLES = 50
 MAX_ADDRESSES = 8
 MAX_FIELDS, MAX_KEY, MAX_VALUE = 16, 24, 224
 """A field is one string of a TXT record, which holds 255 bytes."""
 
-LIFETIME = 10
-"""Seconds for which an answer holds, so that a table whose host was killed leaves the list."""
+ASK_EVERY = 2.0
+ANSWER_GAP = 1.0
+"""Seconds before a table says the same thing again, however often it is asked (RFC 6762, section 6)."""
 
-ASK_EVERY = 3.0
+FOLLOW_EVERY = 2.0
+"""Seconds between looks at the machine's own addresses."""
+
 ECHO_TIME = 2.0
 """If our own multicast has not come back in this many seconds, something on this machine blocks it."""
 
 _LOOK_EVERY = 0.25
 _GOODBYE_TIME = 0.8
-_PTR, _TXT, _INTERNET, _QUERY, _RESPONSE = 12, 16, 1, 0x0000, 0x8400
 _log = logging.getLogger(__name__)
 
 
@@ -51,51 +54,50 @@ Found = Announcement
 
 
 class Announcer:
-    """Answers those who look for a table. Where multicast cannot be used it does nothing."""
+    """Answers those who look for a table, at the addresses that the machine has at the time. Where multicast
+    cannot be used it does nothing."""
 
     def __init__(self, bind: str | None, port: int, info: Mapping[str, str]) -> None:
         self._info = dict(info)
-        self._changed = threading.Event()
         self._closed = False
         self._thread = threading.Thread(target=self._run, args=(bind, port), name="announcer", daemon=True)
         self._thread.start()
 
     def update(self, info: Mapping[str, str]) -> None:
-        if dict(info) != self._info:
-            self._info = dict(info)
-            self._changed.set()
+        self._info = dict(info)
 
     def close(self) -> None:
         self._closed = True
-        self._changed.set()
         self._thread.join(_GOODBYE_TIME)
 
     def _run(self, bind: str | None, port: int) -> None:
-        name = f"sixes-{secrets.token_hex(8)}"  # Too random to clash, so nobody waits for a probe.
-        with _unless_blocked(lambda: None), _multicast(bound_host(bind)) as mdns:
-            mdns.register_service(self._service(name, bind, port), cooperating_responders=True)
-            while self._changed.wait() and not self._closed:
-                self._changed.clear()
-                if self._closed:
-                    break
-                mdns.update_service(self._service(name, bind, port))
+        with _unless_blocked(lambda: None), contextlib.closing(Multicast(host := bound_host(bind))) as mdns:
+            self._announce(mdns, host, port)
 
-    def _service(self, name: str, bind: str | None, port: int) -> "ServiceInfo":
-        from zeroconf import ServiceInfo
+    def _announce(self, mdns: Multicast, host: str | None, port: int) -> None:
+        from net.transport import dns_sd  # Loading zeroconf is slow, so this thread does it.
 
-        host = bound_host(bind)
-        return ServiceInfo(
-            SERVICE,
-            f"{name}.{SERVICE}",
-            port=port,
-            server=f"{name}.local.",
-            parsed_addresses=[host] if host else list(own_hosts()[:MAX_ADDRESSES]),
-            properties=_checked(
-                {key.encode(): value.encode(errors="replace") for key, value in self._info.items()}
-            ),
-            host_ttl=LIFETIME,
-            other_ttl=LIFETIME,
-        )
+        name = _random_name()  # Too random to clash, so nobody waits for a probe.
+        told: Service | None = None
+        follow_at = quiet_until = -math.inf
+        owed = 0
+        while not self._closed:
+            if (now := time.monotonic()) >= follow_at:
+                follow_at = now + FOLLOW_EVERY
+                hosts = (host.partition("%")[0],) if host else own_hosts()[:MAX_ADDRESSES]
+                if mdns.follow():
+                    told = None
+            if (service := dns_sd.Service(hosts, port, _encoded(self._info))) != told:
+                told, quiet_until, owed = service, now, 2  # News is said twice, in case of loss.
+            # On loopback not every browser's question reaches us, and talk costs nobody anything.
+            if now >= quiet_until and (owed or mdns.loopback_only):
+                quiet_until, owed = now + ANSWER_GAP, max(owed - 1, 0)
+                for packet in dns_sd.answer(name, service):
+                    mdns.send(packet)
+            for packet in mdns.receive(_LOOK_EVERY):
+                owed = owed or int(dns_sd.asks_for(packet, name))
+        for packet in 2 * dns_sd.answer(name, told, lifetime=0) if told else ():
+            mdns.send(packet)
 
 
 class Browser:
@@ -105,106 +107,80 @@ class Browser:
         self, bind: str | None, listener: Callable[[tuple[Announcement, ...] | None], object]
     ) -> None:
         self._listener = listener
-        self._closed = threading.Event()
+        self._closed = False
         self._told: object = object()
         threading.Thread(target=self._run, args=(bind,), name="browser", daemon=True).start()
 
     def close(self) -> None:
-        self._closed.set()
+        self._closed = True
 
     def _tell(self, tables: tuple[Announcement, ...] | None) -> None:
-        if tables != self._told and not self._closed.is_set():
+        if tables != self._told and not self._closed:
             self._told = tables
             self._listener(tables)
 
     def _run(self, bind: str | None) -> None:
-        with _unless_blocked(lambda: self._tell(None)), _multicast(host := bound_host(bind)) as mdns:
-            echo = f"sixes-{secrets.token_hex(8)}.local."
-            began = ask_at = time.monotonic()
-            works = False
-            while not self._closed.is_set():
-                if (now := time.monotonic()) >= ask_at:
-                    ask_at = now + (1 if now - began < 1 else ASK_EVERY)
-                    _ask(mdns, None if works else echo)
-                tables = _tables(mdns, local=bool(host and is_loopback(host)))
-                works = works or bool(tables or mdns.cache.entries_with_name(echo))
-                if works or now - began > ECHO_TIME:
-                    self._tell(tables if works else None)
-                self._closed.wait(_LOOK_EVERY)
+        with (
+            _unless_blocked(lambda: self._tell(None)),
+            contextlib.closing(Multicast(host := bound_host(bind))) as mdns,
+        ):
+            self._browse(mdns, local=bool(host and is_loopback(host)))
+
+    def _browse(self, mdns: Multicast, *, local: bool) -> None:
+        from net.transport import dns_sd
+
+        directory, echo = dns_sd.Directory(), _random_name()
+        began = ask_at = follow_at = time.monotonic()
+        echoed = False
+        heard: Sequence[Service] | None = None
+        while not self._closed:
+            if (now := time.monotonic()) >= follow_at:
+                follow_at, heard = now + FOLLOW_EVERY, None
+                if mdns.follow():  # A new network may block what the old one allowed, or the other way round.
+                    began, ask_at, echoed, echo = now, now, False, _random_name()
+            if now >= ask_at:
+                ask_at = now + (1 if now - began < 1 else ASK_EVERY)
+                mdns.send(dns_sd.question(None if echoed else echo))
+            for packet in mdns.receive(_LOOK_EVERY):
+                echoed = echoed or echo.encode() in packet
+                directory.hear(packet, time.monotonic())
+            if (services := directory.services(time.monotonic())) != heard:
+                heard, tables = services, _tables(services, local=local)
+            if echoed or tables:
+                self._tell(tables)
+            elif now - began > ECHO_TIME:
+                self._tell(None)
 
 
 @contextlib.contextmanager
 def _unless_blocked(otherwise: Callable[[], None]) -> Iterator[None]:
-    import zeroconf
-
     try:
         yield
-    except (OSError, RuntimeError, CannotBind, zeroconf.Error) as error:
+    except (OSError, CannotBind) as error:
         _log.info("no multicast: %r", error)
         otherwise()
 
 
-def _multicast(host: str | None) -> "Zeroconf":
-    from zeroconf import DNSOutgoing, Zeroconf  # type: ignore[attr-defined]
-
-    class MulticastOnly(Zeroconf):
-        """zeroconf hears every interface, whichever it was given, and would answer a question from any of
-        them by unicast. This answers only on the interfaces that it was given."""
-
-        def async_send(self, out: DNSOutgoing, *_: Any, **__: Any) -> None:
-            super().async_send(out)
-
-    if host:
-        # Loopback carries multicast for IPv4 only.
-        return MulticastOnly(["127.0.0.1" if is_loopback(host) else host])
-    hosts = own_hosts()
-    return MulticastOnly([host for host in hosts if ":" not in host] or list(hosts))
+def _random_name() -> str:
+    return f"sixes-{secrets.token_hex(8)}"
 
 
-def _ask(mdns: "Zeroconf", echo: str | None) -> None:
-    """Ask for every table afresh. zeroconf's own browser would trust an answer for 19 minutes at least."""
-    from zeroconf import DNSOutgoing, DNSQuestion, DNSText  # type: ignore[attr-defined]
-
-    question = DNSOutgoing(_QUERY)
-    question.add_question(DNSQuestion(SERVICE, _PTR, _INTERNET))
-    mdns.send(question)
-    if echo:
-        answer = DNSOutgoing(_RESPONSE)
-        answer.add_answer_at_time(DNSText(echo, _TXT, _INTERNET, LIFETIME, b"\0"), 0)
-        mdns.send(answer)
+def _encoded(info: Mapping[str, str]) -> dict[bytes, bytes | None]:
+    raw = {key.encode(): value.encode(errors="replace") for key, value in info.items()}
+    return {key.encode(): value.encode() for key, value in _checked(raw).items()}
 
 
-def _tables(mdns: "Zeroconf", *, local: bool) -> tuple[Announcement, ...]:
-    from zeroconf import BadTypeInNameException, DNSPointer, ServiceInfo  # type: ignore[attr-defined]
-
+def _tables(services: "Sequence[Service]", *, local: bool) -> tuple[Announcement, ...]:
     tables: list[Announcement] = []
-    pointers = mdns.cache.entries_with_name(SERVICE)
-    for name in sorted({record.alias for record in pointers if isinstance(record, DNSPointer)}):
-        try:
-            service = ServiceInfo(SERVICE, name)
-        except BadTypeInNameException:
-            continue
-        service.load_from_cache(mdns)
-        if not service.port or (text := _latest_text(mdns, name)) is None:
-            continue
-        fields = ServiceInfo(SERVICE, name, properties=text).properties
-        hosts = [host for host in service.parsed_addresses() if _can_be_a_table(host, local)]
-        if hosts := nearest_first(hosts)[:MAX_ADDRESSES]:
+    own = own_addresses() if services else []
+    for service in services:
+        hosts = [host for host in service.hosts if _can_be_a_table(host, local)]
+        if hosts := nearest_first(hosts, own)[:MAX_ADDRESSES]:
             addresses = tuple(join_address(host, service.port) for host in hosts)
-            tables.append(Announcement(addresses, _checked(fields)))
+            tables.append(Announcement(addresses, _checked(service.fields)))
         if len(tables) == MAX_TABLES:
             break
     return tuple(tables)
-
-
-def _latest_text(mdns: "Zeroconf", name: str) -> bytes | None:
-    """zeroconf takes the TXT record that it first saw last, which is the wrong one, and soon an expired one,
-    when a table goes back to what it said before."""
-    from zeroconf import DNSText, current_time_millis  # type: ignore[attr-defined]
-
-    now = current_time_millis()
-    live = [r for r in mdns.cache.entries_with_name(name) if isinstance(r, DNSText) and not r.is_expired(now)]
-    return max(live, key=lambda record: record.get_expiration_time(100)).text if live else None
 
 
 def _can_be_a_table(host: str, local: bool) -> bool:

@@ -1,8 +1,13 @@
 """This machine's own IP addresses, read from its interfaces. Nothing is dialled to find them."""
 
+import ctypes
+import functools
 import ipaddress
 import re
 import socket
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 import ifaddr
 
@@ -17,6 +22,8 @@ _VIRTUAL = re.compile(
 """Containers, virtual machines and tunnels: a friend in the same room rarely reaches us through these."""
 
 _LANS = tuple(map(ipaddress.ip_network, ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")))
+_UP, _RUNNING, _CARRIER = 0x1, 0x40, 0x10000
+"""An interface's flags. Linux sets the last at once, and `_RUNNING` up to a second later."""
 
 
 def bound_host(bind: str | None) -> str | None:
@@ -31,37 +38,87 @@ def bound_host(bind: str | None) -> str | None:
     raise CannotBind(f"{bind}: not an IP address")
 
 
+@dataclass(frozen=True)
+class OwnAddress:
+    ip: ipaddress.IPv4Address | ipaddress.IPv6Address
+    prefix: int
+    interface: str
+    index: int
+    """The system's number for the interface. One that is unplugged and plugged in again gets another."""
+
+
+def own_addresses() -> list[OwnAddress]:
+    """Those of the interfaces that are connected now. It takes well under a millisecond on Linux."""
+    try:
+        down, adapters = _disconnected(), ifaddr.get_adapters()
+    except OSError:  # Out of files, perhaps only for now.
+        return []
+    return [
+        OwnAddress(
+            ipaddress.ip_address(entry.ip if isinstance(entry.ip, str) else entry.ip[0]),
+            entry.network_prefix,
+            adapter.nice_name,
+            adapter.index or 0,
+        )
+        for adapter in adapters
+        if adapter.name not in down
+        for entry in adapter.ips
+    ]
+
+
 def own_hosts() -> tuple[str, ...]:
-    """Where others might reach us, the likeliest first. Loopback only if there is no other."""
-    ranked = []
-    for adapter in ifaddr.get_adapters():
-        for entry in adapter.ips:
-            ip = ipaddress.ip_address(entry.ip if isinstance(entry.ip, str) else entry.ip[0])
-            # A link-local IPv6 address needs the name of the *other* machine's interface.
-            if ip.is_loopback or (ip.version == 6 and ip.is_link_local):
-                continue
-            lan = next((place for place, network in enumerate(_LANS) if ip in network), len(_LANS))
-            virtual = bool(_VIRTUAL.search(adapter.nice_name))
-            ranked.append(((ip.is_link_local, virtual, ip.version, lan), str(ip)))
-    return tuple(dict.fromkeys(host for _, host in sorted(ranked, key=lambda pair: pair[0]))) or (
-        "127.0.0.1",
-    )
+    """Where others might reach us now, the likeliest first. Loopback only if there is no other."""
+
+    def rank(own: OwnAddress) -> tuple[bool, bool, int, int]:
+        lan = next((place for place, network in enumerate(_LANS) if own.ip in network), len(_LANS))
+        return own.ip.is_link_local, bool(_VIRTUAL.search(own.interface)), own.ip.version, lan
+
+    usable = sorted((own for own in own_addresses() if is_shareable(own)), key=rank)
+    return tuple(dict.fromkeys(str(own.ip) for own in usable)) or ("127.0.0.1",)
 
 
-def nearest_first(hosts: list[str]) -> list[str]:
+def is_shareable(own: OwnAddress) -> bool:
+    """A link-local IPv6 address is no use to tell others: it needs the name of *their* interface."""
+    return not (own.ip.is_loopback or (own.ip.version == 6 and own.ip.is_link_local))
+
+
+class _Entry(ctypes.Structure):
+    """How `struct ifaddrs` begins, on Linux and macOS alike."""
+
+    _fields_ = (("next", ctypes.c_void_p), ("name", ctypes.c_char_p), ("flags", ctypes.c_uint))
+
+
+def _disconnected() -> set[str]:
+    """Interfaces that are switched off or have no cable. They may keep their addresses, and ifaddr lists
+    those like any other."""
+    names: set[str] = set()
+    if sys.platform != "win32":
+        libc, first = _libc(), ctypes.c_void_p()
+        if libc.getifaddrs(ctypes.byref(first)) == 0:
+            at = first.value
+            while at:
+                entry = _Entry.from_address(at)
+                if not (entry.flags & _UP and entry.flags & (_RUNNING | _CARRIER)):
+                    names.add(entry.name.decode(errors="replace"))
+                at = entry.next
+            libc.freeifaddrs(first)
+    return names
+
+
+@functools.cache
+def _libc() -> ctypes.CDLL:
+    return ctypes.CDLL(None)
+
+
+def nearest_first(hosts: Iterable[str], own: Iterable[OwnAddress]) -> list[str]:
     """Another machine's addresses, those on a network of ours first.
 
     One that we have too comes after them: every machine with Docker has 172.17.0.1."""
-    ours = [
-        ipaddress.ip_interface((entry.ip, entry.network_prefix))
-        for adapter in ifaddr.get_adapters()
-        for entry in adapter.ips
-        if isinstance(entry.ip, str)
-    ]
+    ours = [ipaddress.ip_interface((str(each.ip), each.prefix)) for each in own if each.ip.version == 4]
 
     def distance(host: str) -> tuple[bool, int, bool, str]:
         ip = ipaddress.ip_address(host)
-        near = any(ip in own.network for own in ours) and all(ip != own.ip for own in ours)
+        near = any(ip in each.network for each in ours) and all(ip != each.ip for each in ours)
         return not near, ip.version, ip not in _LANS[0], host
 
     return sorted(hosts, key=distance)

@@ -87,7 +87,7 @@ class Mesh:
         self._tick_at = 0.0
 
     def addresses(self) -> tuple[str, ...]:
-        """Where others might reach us, the likeliest first."""
+        """Where others might reach us now, the likeliest first. Cheap enough to ask every second."""
         hosts = (self._host,) if self._host else own_hosts()
         return tuple(
             join_address(host, self.port) for host in hosts if self._listener.ipv6 or ":" not in host

@@ -71,6 +71,15 @@ class Host:
         ip("-n", self.namespace, "address", "add", f"{address}/24", "dev", "eth0")
         self.address = address
 
+    def link(self, *words):
+        """Change an interface, as `ip link` does."""
+        ip("-n", self.namespace, "link", *words)
+
+    def listening(self):
+        """The address of every TCP and UDP socket that waits for others on this host."""
+        rows = subprocess.check_output([*self.prefix, tool("ss"), "-Hlntu"], text=True).splitlines()
+        return {row.split()[4].rpartition(":")[0] for row in rows}
+
 
 class Lan:
     def __init__(self):
@@ -112,6 +121,10 @@ class Lan:
         ip("-n", host.namespace, "link", "set", name, "up")
         host.interfaces += 1
         host.address = host.address or address
+
+    def cable(self, host, state):
+        """Pull out the cable of a host's first interface, with "down", or put it back, with "up"."""
+        ip("-n", self._switch, "link", "set", f"to{self._namespaces.index(host.namespace)}-0", state)
 
     def _namespace(self):
         name = f"{self._name}-{len(self._namespaces)}"

@@ -26,9 +26,11 @@ def events(text, kind=None):
 class Piped:
     """A running `sixes` to talk to. `seen` holds the lines read so far."""
 
-    def __init__(self, *arguments, env=None):
+    def __init__(self, *arguments, env=None, prefix=()):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        self.process = subprocess.Popen(sixes(*arguments), **pipes, bufsize=0, env=environment(**(env or {})))
+        self.process = subprocess.Popen(
+            [*prefix, *sixes(*arguments)], **pipes, bufsize=0, env=environment(**(env or {}))
+        )
         self.seen = []
         self._lines = queue.SimpleQueue()
         threading.Thread(target=self._read, daemon=True).start()

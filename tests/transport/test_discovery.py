@@ -9,9 +9,11 @@ import threading
 
 import pytest
 
+from net.transport.address import join_address
 from net.transport.discovery import MAX_VALUE, Announcer, Browser
 from tests.support.namespaces import Lan
 from tests.support.openssh import client_options, eventually
+from tests.support.piped import Piped
 from tests.support.players import Players
 
 ANNOUNCE = """
@@ -22,9 +24,11 @@ from net.transport.mesh import Mesh
 bind = sys.argv[2] or None
 mesh = Mesh(Identity.fresh(), bind=bind, port=6640, password=None)
 Announcer(bind, mesh.port, {"host": sys.argv[1]})
-print(json.dumps(mesh.addresses()), flush=True)
-for _ in range(20):
-    mesh.poll(30)
+shown = None
+for _ in range(600):
+    if shown != (shown := mesh.addresses()):
+        print(json.dumps(shown), flush=True)
+    mesh.poll(0.5)
 """
 BROWSE = """
 import json, sys, time
@@ -32,6 +36,21 @@ from net.transport.discovery import Browser
 def show(tables):
     print(json.dumps(tables if tables is None else {t.info["host"]: t.addresses for t in tables}), flush=True)
 Browser(sys.argv[1] or None, show)
+time.sleep(120)
+"""
+ZEROCONF = """
+import json, sys, time
+from zeroconf import ServiceBrowser, ServiceInfo, Zeroconf
+kind, mdns = "_sixes._tcp.local.", Zeroconf([sys.argv[1]])
+def show(name, **_):
+    if (info := mdns.get_service_info(kind, name)) and info.decoded_properties.get("host") == "Ana":
+        print(json.dumps([info.parsed_addresses(), info.port]), flush=True)
+mdns.register_service(
+    ServiceInfo(kind, "Bea." + kind, 7000, properties={"host": "Bea"}, parsed_addresses=[sys.argv[1]]),
+    cooperating_responders=True,
+)
+print(1, flush=True)
+ServiceBrowser(mdns, kind, [show])
 time.sleep(120)
 """
 DIAL = """
@@ -166,6 +185,101 @@ def test_blocked_multicast_is_told_from_an_empty_lan(lan, start):
     lists = [start(host, BROWSE, "") for host in (deaf, mute, alone)]
     assert [each.get(timeout=40) for each in lists[:2]] == [None, None]
     wait_for(lists[2], {})
+
+
+def test_a_network_that_comes_up_later_is_followed_by_a_table_and_by_an_open_list(lan, start):
+    host, late, early = lan.host(), lan.host(), lan.host("10.66.0.3")
+    table = start(host, ANNOUNCE, "Ana", "")
+    lists = [start(each, BROWSE, "") for each in (late, early, host)]
+    wait_for(table, ["127.0.0.1:6640"])
+    for each, wanted in zip(lists, ({}, {}, {"Ana": ["127.0.0.1:6640"]}), strict=True):
+        wait_for(each, wanted)
+    lan.plug(host, "10.66.0.1")
+    lan.plug(late, "10.66.0.2")
+    wait_for(table, ["10.66.0.1:6640"])
+    for each in lists:
+        wait_for(each, {"Ana": ["10.66.0.1:6640"]})
+    host.move_to("10.66.0.101")
+    wait_for(table, ["10.66.0.101:6640"])
+    for each in lists:
+        wait_for(each, {"Ana": ["10.66.0.101:6640"]})
+
+
+def test_a_network_that_goes_and_returns_is_followed_however_it_went(lan, start):
+    """An interface that is switched off, or has lost its cable, keeps its address."""
+    off, unplugged, adapter, other = lan.hosts(4)
+    hosts = {"Off": off, "Unplugged": unplugged, "Adapter": adapter}
+    tables = {name: start(host, ANNOUNCE, name, "") for name, host in hosts.items()}
+    everyone = {name: [f"{host.address}:6640"] for name, host in hosts.items()}
+    listed, own_list = start(other, BROWSE, ""), start(adapter, BROWSE, "")
+    for each in (listed, own_list):
+        wait_for(each, everyone)
+    off.link("set", "eth0", "down")
+    lan.cable(unplugged, "down")
+    adapter.link("delete", "eth0")
+    for table in tables.values():
+        wait_for(table, ["127.0.0.1:6640"])
+    wait_for(listed, {})
+    wait_for(own_list, {"Adapter": ["127.0.0.1:6640"]})
+    off.link("set", "eth0", "up")
+    lan.cable(unplugged, "up")
+    lan.plug(adapter, adapter.address)
+    for each in (listed, own_list):
+        wait_for(each, everyone)
+
+
+def test_the_lobby_tells_of_an_address_that_came_after_it_opened(lan):
+    machine = lan.host()
+    with Piped("host", "--plain", prefix=machine.prefix) as host:
+        host.line("sixes join 127.0.0.1")
+        lan.plug(machine, "10.66.0.1")
+        host.line("sixes join 10.66.0.1")
+
+
+def test_a_lan_with_only_ipv6_has_tables_too(lan, start):
+    host, guest = lan.host("fd66::1"), lan.host("fd66::2")
+    start(host, ANNOUNCE, "Ana", "")
+    for each in [start(guest, BROWSE, bind) for bind in ("", "fd66::2")]:
+        wait_for(each, {"Ana": ["[fd66::1]:6640"]})
+
+
+@pytest.mark.parametrize(
+    ("bind", "opened"),
+    [
+        ("127.0.0.1", {"127.0.0.1", "127.255.255.255"}),
+        ("::1", {"[::1]", "127.0.0.1", "127.255.255.255"}),
+        ("10.66.0.1", {"10.66.0.1", "224.0.0.251"}),
+    ],
+)
+def test_hosting_and_browsing_open_no_port_on_other_addresses(lan, start, bind, opened):
+    machine = lan.host("10.66.0.1")
+    start(machine, ANNOUNCE, "Ana", bind)
+    wait_for(start(machine, BROWSE, bind), {"Ana": [join_address(bind, 6640)]})
+    assert machine.listening() == opened
+
+
+def test_a_list_bound_to_one_network_hears_nothing_of_another(lan, start):
+    machine, near, far = lan.host("10.66.0.1", "first"), lan.host("10.66.0.2", "first"), lan.host()
+    lan.plug(machine, "10.67.0.1", "second")
+    lan.plug(far, "10.67.0.2", "second")
+    bound, unbound = start(machine, BROWSE, "10.66.0.1"), start(machine, BROWSE, "")
+    wait_for(bound, {})
+    start(far, ANNOUNCE, "Far", "")
+    wait_for(unbound, {"Far": ["10.67.0.2:6640"]})
+    start(near, ANNOUNCE, "Near", "")
+    assert bound.get(timeout=40) == {"Near": ["10.66.0.2:6640"]}
+
+
+@pytest.mark.parametrize("loopback", [False, True])
+def test_zeroconfs_own_responder_and_browser_understand_ours(lan, start, loopback):
+    ours, theirs = [lan.host()] * 2 if loopback else lan.hosts(2)
+    our_address, their_address = ours.address or "127.0.0.1", theirs.address or "127.0.0.1"
+    start(ours, ANNOUNCE, "Ana", our_address)
+    found = start(theirs, ZEROCONF, their_address)
+    wait_for(found, 1)
+    wait_for(found, [[our_address], 6640])
+    both = {"Ana": [f"{our_address}:6640"], "Bea": [f"{their_address}:7000"]}
+    wait_for(start(ours, BROWSE, our_address), both)
 
 
 def test_one_port_takes_ipv4_and_ipv6(lan, start):
