@@ -3,18 +3,17 @@
 import hashlib
 from collections.abc import Iterator
 
-VERSION = 1
-"""The protocol's version. Every hash and signature binds it."""
-
 Part = bytes | int | str
 
+_PREFIX = "sixes/1/"
+"""Before every label. It would change only with the cryptography, not with a game's version."""
 _NUMBER_SIZE = 8
 
 
 def frame(label: str, *parts: Part) -> bytes:
-    """Join the version, a label and the parts, each behind its length in four big-endian bytes."""
+    """Join a label and the parts, each behind its length in four big-endian bytes."""
     chunks = []
-    for part in (f"sixes/{VERSION}/{label}", *parts):
+    for part in (_PREFIX + label, *parts):
         if isinstance(part, int):
             part = part.to_bytes(_NUMBER_SIZE, "big")
         elif isinstance(part, str):

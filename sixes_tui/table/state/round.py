@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 
 from net.crypto.errors import Refused
 from net.deck.deal import Deal, Step
-from sixes_tui.rules import Card, Game, stand_in
+from sixes_tui.rules import Card, Game, Rules, stand_in
 from sixes_tui.table.api.events import Dealt, Event, Passed, Played
 from sixes_tui.table.api.views import Stage
 from sixes_tui.table.state.moves import (
@@ -47,13 +48,13 @@ class Round:
     news: tuple[Event, ...] = ()
     """What the last step brought."""
 
-    @property
+    @cached_property
     def stage(self) -> Stage:
         if self.deal.step is not Step.DONE:
             return Stage.DEALING
         return Stage.REVEALING if self.game.round_over else Stage.PLAYING
 
-    @property
+    @cached_property
     def seat(self) -> int | None:
         """Who moves next. None once every key is known, which ends the round."""
         game, rules = self.game, self.game.rules
@@ -69,7 +70,7 @@ class Round:
 
     @property
     def playable(self) -> tuple[int, ...]:
-        return tuple(map(self.game.rules.deck.index, self.game.playable))
+        return tuple(map(_numbers(self.game.rules.cards).__getitem__, self.game.playable))
 
     @property
     def last_play(self) -> tuple[int, Card] | None:
@@ -157,3 +158,9 @@ class Round:
             legal = state.game.legal(state.hands[seat])
             state = state._turn(seat, stand_in(legal) if legal else None)
         return state
+
+
+@cache
+def _numbers(cards: int) -> dict[Card, int]:
+    """Each card's place in a deck of this size."""
+    return {card: number for number, card in enumerate(Rules(cards=cards).deck)}

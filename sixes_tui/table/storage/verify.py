@@ -1,5 +1,6 @@
 """Checks a record offline, with the code that checks a live game."""
 
+import contextlib
 from collections.abc import Callable
 from pathlib import Path
 
@@ -18,6 +19,8 @@ from sixes_tui.table.state.game_state import GameState
 from sixes_tui.table.state.table_code import in_words
 from sixes_tui.table.state.version2 import NeedsNewer
 from sixes_tui.table.storage.crypto_check import check_library
+from sixes_tui.table.storage.record_file import open_record_file
+from sixes_tui.table.storage.workers import with_workers
 
 
 def verify(
@@ -30,18 +33,15 @@ def verify(
     fault, whole, newer = None, True, False
     steered: list[Fault] = []
     try:
-        with path.open("rb") as file:
+        with open_record_file(path) as file:
             version, items = open_record(file)
-            for item in items:
-                rounds = len(chain.ledger.game_state.results) if chain else 0
-                chain = _take(chain, item, version)
-                game_state = chain.ledger.game_state
-                if len(game_state.results) > rounds:
-                    steered += [
-                        Fault(chain.ledger.length - 1, game_state.setup.seat_of(peer), reason)
-                        for peer, reason in check_bots(game_state).steered.items()
-                    ]
-                each(game_state)
+            with contextlib.closing(with_workers(items, file, progress)) as record:
+                for item, vouched in record:
+                    rounds = len(chain.ledger.game_state.results) if chain else 0
+                    chain = _take(chain, item, version, vouched=vouched)
+                    if len(chain.ledger.game_state.results) > rounds and not vouched:
+                        steered += _steered(chain)
+                    each(chain.ledger.game_state)
     except OSError as error:
         raise Failure(Trouble.BAD_FILE, system_reason(path, error)) from error
     except CutShort:
@@ -79,7 +79,7 @@ def verify(
     )
 
 
-def _take(chain: Chain[GameState] | None, item: Item, version: int) -> Chain[GameState]:
+def _take(chain: Chain[GameState] | None, item: Item, version: int, *, vouched: bool) -> Chain[GameState]:
     if chain is None:
         if not isinstance(item, Logged):
             raise BadFile("the record does not begin with an entry")
@@ -89,8 +89,21 @@ def _take(chain: Chain[GameState] | None, item: Item, version: int) -> Chain[Gam
         return chain
     if chain.ledger.due is None and not isinstance(item, Logged):
         raise BadFile("there is evidence after the last entry")
-    chain.restore(item, rollback=False)
+    if vouched and isinstance(item, Logged):
+        entry = Entry.read(item.entry)
+        chain.adopt(entry, chain.ledger.apply(entry, own=True))
+    else:
+        chain.restore(item, rollback=False)
     return chain
+
+
+def _steered(chain: Chain[GameState]) -> list[Fault]:
+    """Who played a bot's card otherwise than it would have, in the round that has just ended."""
+    ledger = chain.ledger
+    return [
+        Fault(ledger.length - 1, ledger.game_state.setup.seat_of(peer), reason)
+        for peer, reason in check_bots(ledger.game_state).steered.items()
+    ]
 
 
 def _signer(chain: Chain[GameState] | None, item: Item | None) -> int | None:

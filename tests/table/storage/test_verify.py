@@ -78,7 +78,7 @@ def test_mending_the_checksum_does_not_help(record, check):
 
 def test_a_record_cut_short_anywhere_is_unfinished(record, check):
     last = len(record) - len(pack(frames_of(record)[-1]))
-    for length in [*range(20), *range(20, len(record), 1499), last, last + 5, len(record) - 1]:
+    for length in [*range(1, 20), *range(20, len(record), 1499), last, last + 5, len(record) - 1]:
         verdict = check(record[:length])
         assert (verdict.sound, verdict.finished, verdict.winners) == (True, False, ())
     assert check(record).finished
@@ -119,7 +119,13 @@ def test_a_replay_shows_every_hand_and_arrives_at_each_result(name):
 def test_only_a_sound_record_is_replayed(tmp_path):
     shutil.copy(FORMATS / "forged" / "passes-while-able.sixes", tmp_path / "forged")
     (tmp_path / "empty").touch()
-    for name, words in [("forged", "entry 21"), ("empty", "before the first deal"), ("none", "No such file")]:
+    (tmp_path / "begun").write_bytes(first_line("record", 1))
+    for name, words in [
+        ("forged", "entry 21"),
+        ("empty", "the file is empty"),
+        ("begun", "before the first deal"),
+        ("none", "No such file"),
+    ]:
         with pytest.raises(Failure, match=words):
             load_replay(tmp_path / name)
 
