@@ -69,6 +69,7 @@ class Story:
                 self._note(events.Passed(seat, chips - game.chips[seat]), game)
         change = tuple(now - then for now, then in zip(game.chips, before, strict=True))
         result = RoundResult(game.round, game.winner, pot, game.chips, change, dealt, self.hands, True)
+        result = replace(result, game=game, last_play=self.last)
         self.results += (result,)
         self._note(events.RoundEnded(result), game, Stage.REVEALING)
         return game
@@ -125,9 +126,13 @@ class StagedLauncher:
             for you in range(game.rules.players)
         ]
 
-    def replay(self, record):
-        frames = tuple(Frame(view.game, hands, event) for event, view, hands in self.story.steps)
-        return Replay(self.story.names, "amber-otter-42", frames, self.story.results, True)
+    def newer(self):
+        return []
+
+    def replay(self, record, progress=None):
+        *steps, (ending, _view, _hands) = self.story.steps
+        frames = tuple(Frame(view.game, hands, event) for event, view, hands in steps)
+        return Replay(self.story.names, "amber-otter-42", frames, self.story.results, True, ending=ending)
 
     def browse(self, bind, listener):
         self.report = listener
@@ -166,6 +171,20 @@ def _paused(story):
     return replace(view, legal=(), seats=seats, pause=Pause(Cause.TWO_GONE, (1, 2))), *happened
 
 
+def _mixed_lobby(story):
+    view = lobby(story)
+    others = ("192.168.1.20:6640", "10.8.0.2:6640")
+    return [replace(view, addresses=others, sharing=(view.names[:2],), older=view.names[-1:], password=True)]
+
+
+def walked_out(story, seat=1):
+    """The last view, had `seat` walked out of round 3 and left the rest of the game to a bot."""
+    view = story.steps[-1][1]
+    results = tuple(replace(result, absent=(seat,) * (result.round >= 3)) for result in view.results)
+    walkouts = tuple(int(other == seat) for other in range(len(view.seats)))
+    return replace(view, results=results, game=replace(view.game, walkouts=walkouts))
+
+
 def _watching(story):
     view, *happened = story.your_turn()
     return replace(view, you=None, hand=(), legal=()), *happened
@@ -192,6 +211,7 @@ SCENES = {
     "replay": (Replaying(), "right right right right right right"),
     "password": (lambda story: [Failure(Trouble.PASSWORD_NEEDED)], "a b c"),
     "lobby": (lambda story: [lobby(story), events.Said("Ben", "hello!")], ""),
+    "lobby-mixed": (_mixed_lobby, ""),
     "lobby-rules": (lambda story: [lobby(story)], "e"),
     "deal": (lambda story: story.up_to(lambda event, view: True), ""),
     "turn": (Story.your_turn, ""),
@@ -205,6 +225,7 @@ SCENES = {
     "watching": (_watching, ""),
     "result": (Story.first_result, ""),
     "standings": (lambda story: [story.steps[-1][1]], ""),
+    "standings-walkout": (lambda story: [walked_out(story)], ""),
 }
 
 

@@ -17,13 +17,20 @@ _FEMININE = {
     ("french", 11): N_("the queen of {suit}"),
     ("spanish", 10): N_("the sota of {suit}"),
 }
-_SYMBOLS = {"french": "♦♥♠♣", "spanish": "●Y†¶"}
-_LETTERS = {"french": "DHSC", "spanish": "OCEB"}
+# No font has signs for the Spanish suits, and emoji garble many terminals, so they go by their initials, as
+# Spanish players write them. Beside a number, a capital O or B would read as one more digit.
+_SYMBOLS = {"french": "♦♥♠♣", "spanish": "oceb"}
+_LETTERS = {"french": "DHSC", "spanish": "oceb"}
 
 
 def suit_name(suit: Suit, deck: str) -> str:
     name = _SUITS[deck][suit]
     return _(name) if deck == "french" else name
+
+
+def short_suit(suit: Suit) -> str:
+    """A Spanish suit in three letters."""
+    return _SUITS["spanish"][suit][:3]
 
 
 def suit_symbol(suit: Suit, deck: str, ascii: bool = False) -> str:
@@ -37,7 +44,9 @@ def rank_face(rank: int, deck: str) -> str:
 
 
 def card_face(card: Card, deck: str, ascii: bool = False) -> str:
-    """Such as `6♦`."""
+    """For a line of text: such as `6♦`, or `6 oro` with a space that does not break."""
+    if deck == "spanish":
+        return rank_face(card.rank, deck) + (" " if ascii else "\N{NO-BREAK SPACE}") + short_suit(card.suit)
     return rank_face(card.rank, deck) + suit_symbol(card.suit, deck, ascii)
 
 

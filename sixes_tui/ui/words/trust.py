@@ -2,7 +2,10 @@
 
 from sixes_tui.table.api.client import DEFAULT_PORT
 from sixes_tui.table.api.views import Checks, Door, Holder, LobbyView, TableView
+from sixes_tui.ui.derived import is_solo
 from sixes_tui.ui.language import _, ngettext
+from sixes_tui.ui.machines import Machines
+from sixes_tui.ui.words.play import listing
 
 
 def join_line(address: str, password: bool = False) -> str:
@@ -24,57 +27,156 @@ def guest_notice() -> str:
 
 
 def checks_text(checks: Checks) -> list[str]:
-    """What this computer has verified in this game, and what each proof means."""
-    return [
-        ngettext(
-            "{n} shuffle: no card was added, lost or marked.",
-            "{n} shuffles: no card was added, lost or marked.",
+    """What this computer has verified in this game so far, and what each proof means."""
+    lines = (
+        (
             checks.shuffles,
-        ).format(n=checks.shuffles),
-        ngettext(
-            "{n} play: the card came from that player's hand.",
-            "{n} plays: each card came from that player's hand.",
+            ngettext(
+                "{n} shuffle: no card was added, lost or marked.",
+                "{n} shuffles: no card was added, lost or marked.",
+                checks.shuffles,
+            ),
+        ),
+        (
             checks.plays,
-        ).format(n=checks.plays),
-        ngettext(
-            "{n} pass: the player really had no card that fitted.",
-            "{n} passes: each player really had no card that fitted.",
+            ngettext(
+                "{n} play: the card came from that player's hand.",
+                "{n} plays: each card came from that player's hand.",
+                checks.plays,
+            ),
+        ),
+        (
             checks.passes,
-        ).format(n=checks.passes),
-        ngettext(
-            "{n} round was dealt again afterwards, and gave the same hands.",
-            "{n} rounds were dealt again afterwards, and gave the same hands.",
+            ngettext(
+                "{n} pass: the player really had no card that fitted.",
+                "{n} passes: each player really had no card that fitted.",
+                checks.passes,
+            ),
+        ),
+        (
             checks.audits,
-        ).format(n=checks.audits),
-    ]
+            ngettext(
+                "{n} deal, checked after its round: each hand came from the shuffles.",
+                "{n} deals, checked after their rounds: each hand came from the shuffles.",
+                checks.audits,
+            ),
+        ),
+        (
+            checks.bot_moves,
+            ngettext(
+                "{n} move of a bot on another computer: it was the bot's own choice.",
+                "{n} moves of bots on other computers: each was the bot's own choice.",
+                checks.bot_moves,
+            ),
+        ),
+    )
+    return [line.format(n=n) for n, line in lines if n] or [_("Nothing yet.")]
+
+
+def has_bots(view: LobbyView | TableView) -> bool:
+    if isinstance(view, LobbyView):
+        return len(view.names) < view.rules.players
+    return any(seat.holder is Holder.BOT for seat in view.seats)
+
+
+def bots_unchecked(view: LobbyView | TableView) -> bool:
+    """Whether another computer runs bots whose moves this one cannot work out again."""
+    if not has_bots(view):
+        return False
+    if isinstance(view, LobbyView):
+        return bool(view.older) and view.options.bots != "normal"
+    return not view.bots_checked and not is_solo(view)
+
+
+def checks_bots(view: LobbyView | TableView) -> bool:
+    """Whether there are bots on other computers, or soon may be, and this one checks their moves."""
+    alone = isinstance(view, TableView) and is_solo(view)
+    return has_bots(view) and not alone and not bots_unchecked(view)
+
+
+def lobby_notes(view: LobbyView) -> list[str]:
+    """Who shares a computer, and what an older Sixes turns off."""
+    notes = _sharing(Machines.of(view))
+    if view.older:
+        line = ngettext(
+            "{names} has an older Sixes. Off: newer rules, checks on easy and hard bots, and last place for "
+            "walking out.",
+            "{names} have an older Sixes. Off: newer rules, checks on easy and hard bots, and last place for "
+            "walking out.",
+            len(view.older),
+        )
+        notes.append(line.format(names=listing(view.older)))
+    return notes
+
+
+def _sharing(machines: Machines) -> list[str]:
+    return [_("{names} share a computer.").format(names=listing(group)) for group in machines.shared]
+
+
+def trust_line(view: LobbyView) -> str:
+    """The gravest of `trust_limits`, in a few words."""
+    machines = Machines.of(view)
+    if machines.count == 1 and machines.shared:
+        return _("One computer holds every hand.")
+    if machines.outnumbered is not None and machines.outnumbered == machines.you:
+        return _("The other computer can read your hand.")
+    if bots_unchecked(view):
+        return _("The bots' moves cannot be checked.")
+    if machines.count == 2:
+        return _("2 computers: each knows the other's cards.")
+    if machines.count == 1:
+        return _("Nobody can stack the deck or fake a move.")
+    if has_bots(view):
+        return _("{n} computers: each sees its bots' hands.").format(n=machines.count)
+    return _("{n} computers: each sees only its own hands.").format(n=machines.count)
 
 
 def trust_limits(view: LobbyView | TableView, *, guest: bool = False) -> list[str]:
     """What the proofs do not cover at this table, the most particular first."""
-    if isinstance(view, LobbyView):
-        peers, bots, door = len(view.names), len(view.names) < view.rules.players, view.door is not None
+    machines, bots = Machines.of(view), has_bots(view)
+    door = isinstance(view, LobbyView) and view.door is not None
+    people = len(machines.people)
+    alone = isinstance(view, TableView) and view.peers == 1  # A lobby is there to be joined.
+    apart = not alone and (machines.count > 1 or people == 1)
+    if machines.outnumbered == machines.you:
+        read = _("That computer holds every other seat, so it can read your hand and force a new deal.")
     else:
-        peers, bots, door = view.peers, any(seat.holder is Holder.BOT for seat in view.seats), False
-    alone = peers == 1 and isinstance(view, TableView)  # A lobby is there to be joined.
+        read = _("That computer holds every other seat, so it can read {name}'s hand and force a new deal.")
     limits = (
         (guest, guest_notice()),
         (door and not guest, _("Guests who come in by SSH trust the host's machine with their hands.")),
-        (alone, _("This computer holds every hand. Each bot is shown only its own.")),
-        (peers == 2, _("With two computers, each can work out which cards the other side holds in all.")),
-        (bots and not alone, _("Each bot runs on a player's computer, which knows that bot's hand.")),
+        *(
+            (True, _("{names} share a computer, which holds all their hands.").format(names=listing(group)))
+            for group in machines.shared
+        ),
+        (machines.outnumbered is not None, read.format(name=machines.outnumbered)),
         (
-            peers > 2,
+            alone and view.you is not None,
+            _("This computer holds every hand. Each bot is shown only its own."),
+        ),
+        (
+            not apart and not (alone and view.you is not None),
+            _("One computer holds every hand and makes every shuffle, so its owner has to be trusted."),
+        ),
+        (
+            machines.count == 2,
+            _("With two computers, each can work out which cards the other side holds in all."),
+        ),
+        (
+            bots_unchecked(view),
+            _("This computer cannot check the bots' moves here, so whoever runs a bot could steer it."),
+        ),
+        (bots and apart, _("Each bot runs on a player's computer, which knows that bot's hand.")),
+        (
+            machines.count > 2 and not machines.you_share,
             _(
-                "If all the other players work together, they can see your hand and force one new deal "
+                "If all the other computers work together, they can see your hand and force one new deal "
                 "a round. They cannot stack the deck."
             ),
         ),
-        (peers > 2, _("If you are cut off for too long, your hand is opened and played face up.")),
-        (
-            not alone,
-            _("Players can show each other their cards, and a host can pose as several players."),
-        ),
-        (not alone, _("A cheat cannot make a false move count, but can stop the table.")),
+        (people > 2, _("If you are cut off for too long, your hand is opened and played face up.")),
+        (not alone, _("Players can show each other their cards, and a host can pose as several players.")),
+        (apart, _("A cheat cannot make a false move count, but can stop the table.")),
         (True, _("Nobody outside the project has audited the protocol.")),
     )
     return [limit for applies, limit in limits if applies]

@@ -100,7 +100,7 @@ async def test_a_round_by_mouse_alone_with_motion(tmp_path):
         await person.click("Deal the cards")
         await person.until("Your turn")
         await play(person, lambda: person.click("╔═", lowest=True, shift=(2, 2)), None, "(enter)")
-        assert re.search(r"wins? round 1", person.text) and "same hands" in person.text
+        assert re.search(r"wins? round 1", person.text) and "Deal checked" in person.text
         await person.until(lambda: not person.app.screen.felt.flights)
         await person.click("(enter)")
         await person.until("round 2")

@@ -1,6 +1,7 @@
 """Every screen as text, at 80x24 and at 140x45. SIXES_UPDATE_SNAPSHOTS=1 writes them anew."""
 
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from sixes_tui.ui.app.kit.canvas import Canvas
 from sixes_tui.ui.app.kit.faces import Faces
 from sixes_tui.ui.app.kit.text import width
 from sixes_tui.ui.look import Look
+from sixes_tui.ui.words.cards import short_suit
 from tests.support.scenes import SCENES, Story, scene
 from tests.support.screens import run_async
 
@@ -49,6 +51,16 @@ async def shots(person, cut_off):
         assert {cell_len(line) for line in person.lines} == {size[0]}
         assert cut_off == [], person.text
         yield size, person.text
+
+
+def shows(text, card):
+    """Whether a Spanish card is there by its initial, or as a face with its rank over its suit's name."""
+    rows = text.split("\n")
+    corners = [
+        (y, m.start(1)) for y, row in enumerate(rows) for m in re.finditer(rf"[│║]({card.rank})\b", row)
+    ]
+    named = (short_suit(card.suit) in row[x : x + 6] for y, x in corners for row in rows[y + 3 : y + 7])
+    return Faces("spanish", False).label(card) in text or any(named)
 
 
 def compare(name, text):
@@ -92,7 +104,7 @@ async def test_the_longest_hands_and_a_game_for_points_fit(name, story, cut_off)
             view = person.app.screen.felt.view
             if name in ("deal", "hint", "stand-in", "replay"):
                 cards = [*view.hand, *(card for seat in view.seats for card in seat.face_up)]
-                assert cards and all(Faces("spanish", False).label(card) in text for card in cards)
+                assert cards and all(shows(text, card) for card in cards)
 
 
 @run_async

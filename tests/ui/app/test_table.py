@@ -11,8 +11,8 @@ from sixes_tui.rules import Rules
 from sixes_tui.table.api import events, intents
 from sixes_tui.table.api.views import Cause, Pause
 from sixes_tui.ui.app.table import screen
+from sixes_tui.ui.app.table.chart import sample
 from sixes_tui.ui.app.table.screen_state import MAX_STORY
-from sixes_tui.ui.app.table.standings import sample
 from sixes_tui.ui.app.table.status import countdown
 from sixes_tui.ui.look import Look
 from sixes_tui.ui.settings import SettingsFile
@@ -65,7 +65,7 @@ async def test_a_forced_pass_is_explained_before_and_after():
     async with table(stuck) as (person, client):
         assert "None of your cards fits" in person.text
         await person.tell(WAITING, events.Passed(0, 1))
-        assert "you pass and pay a chip" in person.text
+        assert "Ben to play.  You passed and paid a chip." in person.text
         assert client.intents == []
 
 
@@ -268,16 +268,17 @@ async def test_ctrl_c_asks_first_even_while_chatting_and_a_second_one_leaves():
 async def test_a_guest_is_warned_writes_no_file_and_has_nowhere_else_to_go(tmp_path):
     file = SettingsFile(tmp_path / "settings.toml")
     async with table(lobby(STORY, you=1), guest=True, file=file) as (person, client):
+        before = file.current
         assert "You are a guest over SSH" in person.text
         await person.tell(TURN)
         assert "You are a guest" in person.text
         await person.press("ctrl+p")
         assert len(person.app.screen_stack) == 1
         await person.press("o", "right", "down", "down", "right", "escape")
-        assert "6 ●" in person.text and client.intents == [intents.SetPace(0.3)]
+        assert "6 oro" in person.text and client.intents == [intents.SetPace(0.3)]
         await person.press("q", "y")
     assert person.app.return_code == 0
-    assert list(tmp_path.iterdir()) == [] and file.current.deck == "french"
+    assert list(tmp_path.iterdir()) == [] and file.current == before
 
 
 @pytest.mark.parametrize("rounds", [0, 1, 29, 30, 200])

@@ -3,19 +3,25 @@
 from collections.abc import Sequence
 from datetime import datetime
 from functools import partial
+from pathlib import Path
 from typing import Generic, TypeVar
 
 from textual.app import ComposeResult
 
 from sixes_tui.table.api.client import Launcher, PastGame, SavedGame
 from sixes_tui.table.api.failures import Failure
+from sixes_tui.table.api.text import MAX_CHAT, clean
 from sixes_tui.ui.app.kit.form import Action, Form, Row, Text, paragraph
 from sixes_tui.ui.app.kit.page import Key, Page
 from sixes_tui.ui.app.kit.text import pad
 from sixes_tui.ui.app.pages.replay import ReplayPage
 from sixes_tui.ui.app.table.screen import TableScreen
+from sixes_tui.ui.derived import walked_out
+from sixes_tui.ui.gauge import Gauge
 from sixes_tui.ui.language import _
+from sixes_tui.ui.tally import Tally
 from sixes_tui.ui.words import amount, listing, rules_summary
+from sixes_tui.ui.words.play import rounds_won
 
 G = TypeVar("G")
 
@@ -32,6 +38,7 @@ class GameList(Page, Generic[G]):
     def __init__(self) -> None:
         super().__init__()
         self._games: list[G] | None = None
+        self._newer: list[Path] = []
 
     def load(self, launcher: Launcher) -> list[G]:
         raise NotImplementedError
@@ -44,24 +51,32 @@ class GameList(Page, Generic[G]):
         return [*keys, *super().keys()]
 
     def body(self) -> ComposeResult:
-        yield Form(self._rows, help_lines=2)
+        yield Form(self._rows, help_lines=5)
 
     def _rows(self, room: int) -> list[Row]:
-        return (
-            paragraph(_("Looking") + "…", room, "muted")
-            if self._games is None
-            else self.rows(self._games, room)
-        )
+        if self._games is None:
+            return paragraph(_("Looking") + "…", room, "muted")
+        if not self._newer:
+            return self.rows(self._games, room)
+        # Each is a row that the cursor stops on, or those at the foot of a long list could not be reached.
+        advice = _("Upgrade Sixes to open it. The file is unharmed.")
+        newer = [
+            Action(
+                _("Made by a newer Sixes"), partial(self.shell.warn, advice), name, help=f"{name}: {advice}"
+            )
+            for name in (clean(path.name, MAX_CHAT) for path in self._newer)
+        ]
+        return [*self.rows(self._games, room), Text(), *newer] if self._games else [*newer]
 
     def on_mount(self) -> None:
         shell = self.shell
-        shell.background(self, lambda: self.load(shell.launcher()), self._loaded)
+        shell.background(self, lambda: (self.load(shell.launcher()), shell.launcher().newer()), self._loaded)
 
-    def _loaded(self, games: list[G] | Failure) -> None:
-        if isinstance(games, Failure):
-            self.fail(games)
+    def _loaded(self, found: tuple[list[G], list[Path]] | Failure) -> None:
+        if isinstance(found, Failure):
+            self.fail(found)
         else:
-            self._games = games
+            self._games, self._newer = found
             self.redraw()
 
 
@@ -86,9 +101,10 @@ class ResumePage(GameList[SavedGame]):
         ]
 
     def _resume(self, game: str) -> None:
-        shell = self.shell
+        shell, gauge = self.shell, Gauge()
         if self.is_active:
-            self.app.switch_screen(TableScreen(lambda player: shell.launcher().resume(player, game)))
+            screen = TableScreen(lambda player: shell.launcher().resume(player, game, gauge), gauge)
+            self.app.switch_screen(screen)
 
 
 class HistoryPage(GameList[PastGame]):
@@ -101,31 +117,42 @@ class HistoryPage(GameList[PastGame]):
     def rows(self, games: list[PastGame], room: int) -> list[Row]:
         if not games:
             return paragraph(_("No game is finished yet. Each one will be here, to replay."), room, "muted")
-        rounds = [winner == game.you for game in games for winner in game.round_winners]
+        tally = Tally.of(games)
         return [
-            _rate(_("Games won"), [game.you in game.winners for game in games], room),
-            _rate(_("Rounds won"), rounds, room),
+            _rate(_("Games won"), tally.games_won, tally.games_counted, room),
+            _rate(_("Rounds won"), tally.rounds_won, tally.rounds, room),
             Text(),
-            *(self._game_row(game) for game in games),
+            *(self._game_row(game, room) for game in games),
         ]
 
-    def _game_row(self, game: PastGame) -> Action:
-        chips = game.chips[game.you]
-        place = 1 + sum(other > chips for other in game.chips)
-        outcome = _("{n} of {seats}").format(n=place, seats=len(game.names))
+    def _game_row(self, game: PastGame, room: int) -> Action:
+        outcome = _("{n} of {seats}").format(n=game.places[game.you], seats=len(game.names))
         if game.you in game.winners:
             outcome = "★ " + _("won")
+        score = amount(game.chips[game.you], game.rules)
+        if game.rules.first_to is not None:
+            score = rounds_won(game.round_winners.count(game.you))
+        company, notes = _others(game.names, game.you), list[str]()
+        if game.alone:
+            outcome = _("alone")
+            notes.append(_("You finished it alone, so it does not count: the others may have played on."))
+        if walked_out(game.walkouts, game.you):
+            score = _("walked out")
+            notes.append(_("You walked out of a round, and so could not win."))
+        if room < 60:
+            notes.append(f"{score.capitalize()}, {company}.")
+        notes.append(_("Enter replays it: {rules}.").format(rules=rules_summary(game.rules)))
         return Action(
             _when(game.ended),
             lambda: self.app.push_screen(ReplayPage(game.record)),
-            f"{pad(outcome, 9)} {pad(amount(chips, game.rules), 10)} {_others(game.names, game.you)}",
-            help=_("Enter replays it: {rules}.").format(rules=rules_summary(game.rules)),
+            f"{outcome:8} {score:10} {company}",
+            help=" ".join(notes),
         )
 
 
-def _rate(label: str, wins: Sequence[bool], room: int) -> Text:
-    share, bar = sum(wins) / max(len(wins), 1), 20 if room >= 60 else 0
+def _rate(label: str, won: int, played: int, room: int) -> Text:
+    share, bar = won / max(played, 1), 20 if room >= 60 else 0
     full = round(share * bar)
-    count = _("{n} of {seats}").format(n=sum(wins), seats=len(wins))
+    count = _("{n} of {seats}").format(n=won, seats=played)
     meter = [("■" * full, "chip"), ("·" * (bar - full), "faint")]
     return Text([(pad(label, 18), ""), *meter, (f" {share:4.0%}", "accent"), ("  " + count, "muted")])

@@ -18,7 +18,7 @@ from sixes_tui.ui.app.kit.text import wrap
 from sixes_tui.ui.app.pages.new_game import against_bots
 from sixes_tui.ui.app.table.felt import Felt, Picked
 from sixes_tui.ui.app.table.hand import Hand
-from sixes_tui.ui.app.table.screen import TableScreen
+from sixes_tui.ui.app.table.screen import HEIGHTS, WIDTHS, TableScreen
 from sixes_tui.ui.language import N_, _
 from sixes_tui.ui.words import the_card, why_not
 
@@ -64,7 +64,8 @@ class Coach(Picture):
 
 
 class Lesson(Page):
-    VERTICAL_BREAKPOINTS = TableScreen.VERTICAL_BREAKPOINTS
+    HORIZONTAL_BREAKPOINTS = WIDTHS
+    VERTICAL_BREAKPOINTS = HEIGHTS
     BINDINGS = [Binding("enter,space", "go_on", priority=True)]  # noqa: RUF012
 
     def __init__(self) -> None:
@@ -94,7 +95,7 @@ class Lesson(Page):
         return self.game.turn in (YOU, None)
 
     def advice(self) -> tuple[str, str]:
-        deck, chosen = self.shell.settings.deck, self.hand.chosen
+        deck, chosen = self.shell.settings.deck_for(), self.hand.chosen
         if not self._waits_for_you:
             return _("Now the others play, one card each."), "muted"
         if chosen and self.hand.legal and chosen not in self.hand.legal:

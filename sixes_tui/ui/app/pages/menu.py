@@ -26,7 +26,10 @@ class Banner(Picture):
         if canvas.height < 8:
             canvas.centre(canvas.height // 2, [(name, "accent")])
             return
-        across, down = (11, 9) if canvas.height >= 15 and canvas.width >= 50 else (7, 5)
+        sizes = ((17, 13), (11, 9), (9, 7))
+        across, down = next(
+            (s for s in sizes if s[1] + 6 <= canvas.height and 4 * s[0] + 5 <= canvas.width), (7, 5)
+        )
         air = int(canvas.height >= down + 5)
         x, y = (canvas.width - 4 * across - 3) // 2, (canvas.height - down - 3 - air + 1) // 2
         for suit in Suit:

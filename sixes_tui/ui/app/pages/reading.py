@@ -1,7 +1,6 @@
 """The two screens that are only read: help with the rules, and what makes a table fair."""
 
 from collections.abc import Sequence
-from dataclasses import astuple
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -14,6 +13,7 @@ from sixes_tui.ui.app.kit.picture import Prose
 from sixes_tui.ui.app.kit.text import Line, bullets, pad, width, wrap
 from sixes_tui.ui.language import _
 from sixes_tui.ui.words import checks_text, rules_text, trust_limits
+from sixes_tui.ui.words.trust import checks_bots
 
 
 class Reading(Page):
@@ -55,7 +55,7 @@ class Help(Reading):
         if self._on_keys:
             return _key_lines(room)
         lines: list[Line] = []
-        for title, paragraphs in rules_text(self._rules, self.shell.settings.deck):
+        for title, paragraphs in rules_text(self._rules, self.shell.settings.deck_for(self._rules)):
             lines += [[(title, "accent")], *bullets(paragraphs, room), []]
         return lines[:-1]
 
@@ -73,12 +73,15 @@ def _key_lines(room: int) -> list[Line]:
         ("PgUp PgDn", _("Look back through the moves and the chat.")),
         ("f", _("See what was checked, and what is taken on trust.")),
         ("o", _("Change the deck, theme, pace or language.")),
+        ("Ctrl+Z", _("Suspend a game against bots.")),
         ("q", _("Leave. Ctrl+C twice leaves from anywhere.")),
     )
     marks = (
         ("▶", _("Whose turn it is.")),
         ("▮ ●", _("A player's cards and chips.")),
+        ("★2/5", _("Rounds won, and how many win the game.")),
         (_("D"), _("The dealer.")),
+        ("o c e b", _("Oros, copas, espadas and bastos, in the Spanish deck.")),
         ("◂", _("The last card played.")),
         ("┆ ┆", _("A card that can be played next. In [ ], you hold it.")),
     )
@@ -109,11 +112,15 @@ class Fairness(Reading):
             "honest shuffle makes the deal fair, so not even the host can stack it. Each play and each "
             "pass comes with a proof too."
         )
+        if checks_bots(view):
+            how += " " + _(
+                "After each round the bots' moves are worked out again, so the computer that runs a bot "
+                "cannot steer it, though it does see its hand."
+            )
         lines: list[Line] = [[(_("Nobody has to trust the dealer"), "accent")], *wrap(how, room), []]
         if isinstance(view, TableView):
             lines.append([(_("Checked by this computer so far"), "accent")])
-            done = [text for n, text in zip(astuple(view.checks), checks_text(view.checks), strict=True) if n]
-            lines += [*bullets(done, room, ("✓ ", "good")), []]
+            lines += [*bullets(checks_text(view.checks), room, ("✓ ", "good")), []]
             if view.code and view.peers > 1:
                 lines += wrap([(_("Table code") + "  ", "accent"), (view.code, "strong")], room)
                 lines += [

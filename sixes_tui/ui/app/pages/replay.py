@@ -17,11 +17,14 @@ from sixes_tui.table.api.views import Holder, Options, SeatStatus, Stage, TableV
 from sixes_tui.ui.app.kit.canvas import Canvas
 from sixes_tui.ui.app.kit.page import Key, Page
 from sixes_tui.ui.app.kit.picture import Picture
-from sixes_tui.ui.app.kit.text import Line, cut
+from sixes_tui.ui.app.kit.shell import hand_over
+from sixes_tui.ui.app.kit.text import Line, wrap
 from sixes_tui.ui.app.pages.reading import Help
 from sixes_tui.ui.app.table.felt import Felt
+from sixes_tui.ui.app.table.progress import draw_progress
+from sixes_tui.ui.app.table.screen_state import Told
+from sixes_tui.ui.gauge import Gauge
 from sixes_tui.ui.language import _
-from sixes_tui.ui.words import event_text
 
 FASTEST_SECONDS = 0.25
 
@@ -29,18 +32,32 @@ FASTEST_SECONDS = 0.25
 class Timeline(Picture):
     def draw(self, canvas: Canvas) -> None:
         page = cast(ReplayPage, self.screen)
-        canvas.centre(0, [(cut(page.caption(), canvas.width - 2), "strong")])
         if not page.frames:
             return
+        lines = wrap(page.caption(), canvas.width - 2, "strong")[:2]
+        for y, line in enumerate(lines, 2 - len(lines)):
+            canvas.centre(y, line)
         last, room = max(len(page.frames) - 1, 1), max(canvas.width - 5, 1)
         now = round(page.at * room / last)
-        canvas.line(2, 1, [("━" * now, "chip"), ("─" * (room + 1 - now), "faint")])
+        canvas.line(2, 2, [("━" * now, "chip"), ("─" * (room + 1 - now), "faint")])
         for at in page.deals:
             x = round(at * room / last)
-            canvas.put(2 + x, 1, "┼", "chip" if x < now else "faint")
-        canvas.put(2 + now, 1, "█", "accent")
+            canvas.put(2 + x, 2, "┼", "chip" if x < now else "faint")
+        canvas.put(2 + now, 2, "█", "accent")
         for x in range(room + 1):
-            canvas.spot(Region(2 + x, 1, 1, 1), partial(page.go, round(x * last / room)))
+            canvas.spot(Region(2 + x, 2, 1, 1), partial(page.go, round(x * last / room)))
+
+
+class Loading(Picture):
+    words = ""
+    percent: int | None = None
+
+    def draw(self, canvas: Canvas) -> None:
+        draw_progress(canvas, self.words, self.percent)
+
+    def show(self, words: str, percent: int | None = None) -> None:
+        self.words, self.percent = words, percent
+        self.redraw()
 
 
 class ReplayPage(Page):
@@ -58,34 +75,35 @@ class ReplayPage(Page):
         super().__init__()
         self._record = record
         self._replay = Replay((), None, (), (), finished=False)
-        self._words = ""
         self._running_by_itself: Timer | None = None
         self.frames = self._replay.frames
         self.deals: list[int] = []
         self.at = 0
-        self.felt = Felt()
+        self.felt, self._loading = Felt(), Loading()
+        self.felt.display = False
 
     def body(self) -> ComposeResult:
-        yield self.felt
-        yield Timeline()
+        yield from (self._loading, self.felt, Timeline())
 
     def on_mount(self) -> None:
         shell, chosen = self.shell, self._record
+        checking = partial(self._loading.show, _("Checking the record") + "…")
+        gauge = Gauge(partial(hand_over, self, checking))
 
         def load() -> Replay | None:
             record = chosen or next((game.record for game in shell.launcher().history()), None)
-            return shell.launcher().replay(record) if record else None
+            return shell.launcher().replay(record, gauge) if record else None
 
-        self._words = _("Checking the record") + "…"
+        checking()
         shell.background(self, load, self._loaded)
 
     def _loaded(self, replay: Replay | Failure | None) -> None:
         if isinstance(replay, Failure):
             self.fail(replay)
         elif replay is None or not replay.frames:
-            self._words = _("There is nothing to replay yet.")
-            self.redraw()
+            self._loading.show(_("There is nothing to replay yet."))
         else:
+            self._loading.display, self.felt.display = False, True
             self._replay, self.frames = replay, replay.frames
             self.deals = [at for at, frame in enumerate(self.frames) if isinstance(frame.event, events.Dealt)]
             self.go(next(iter(self.deals), 0))
@@ -109,10 +127,12 @@ class ReplayPage(Page):
         ]
 
     def caption(self) -> str:
-        if not self.frames:
-            return self._words
-        frame = self.frames[self.at]
-        return event_text(frame.event, frame.game, self._replay.names, None, self.shell.settings.deck)
+        view, event = self.felt.view, self.frames[self.at].event
+        assert view is not None
+        told = [event]
+        if self.at == len(self.frames) - 1 and self._replay.ending:
+            told.append(self._replay.ending)
+        return " ".join(Told.at(view, each).text(self.shell.settings) for each in told)
 
     def go(self, at: int) -> None:
         if not self.frames:
@@ -125,7 +145,17 @@ class ReplayPage(Page):
         )
         event = frame.event
         last = (event.seat, event.card) if isinstance(event, events.Played) else None
-        view = TableView(Stage.PLAYING, frame.game, Options(), seats, None, None, len(seats), last_play=last)
+        view = TableView(
+            Stage.PLAYING,
+            frame.game,
+            Options(),
+            seats,
+            None,
+            None,
+            len(seats),
+            last_play=last,
+            results=self._replay.results,
+        )
         self.felt.show(view, events=[event] if self.at == before + 1 else [])
         if self.at == len(self.frames) - 1 and self._running_by_itself:
             self.action_run()

@@ -11,6 +11,13 @@ from sixes_tui.ui.app.kit.canvas import Canvas
 from sixes_tui.ui.app.kit.faces import Faces
 
 _FRAME = "╭╮╰╯─│"
+_SIZES = (
+    *((17, 3, 13, 6), (17, 2, 13, 6), (15, 2, 9, 4)),
+    *((11, 2, 9, 3), (11, 2, 5, 3), (11, 2, 5, 1)),
+    *((9, 2, 5, 2), (9, 1, 5, 2), (9, 1, 3, 2), (9, 1, 3, 1), (7, 1, 3, 1)),
+    *((9, 1, 1, 2), (7, 1, 1, 1), (5, 1, 1, 1)),
+)
+"""The fields of `Columns`, from the largest."""
 
 
 @dataclass(frozen=True)
@@ -27,8 +34,7 @@ class Columns:
 
     @classmethod
     def fitting(cls, rules: Rules, width: int, height: int) -> "Columns | None":
-        sizes = ((11, 2, 9, 3), (11, 2, 5, 3), (11, 2, 5, 1), (9, 1, 5, 2), (9, 1, 3, 1), (7, 1, 3, 1))
-        for size in (*sizes, (7, 1, 1, 1), (5, 1, 1, 1)):
+        for size in _SIZES:
             columns = cls(rules, *size)
             if columns.width <= width and columns.height <= height:
                 return columns
@@ -79,7 +85,7 @@ class Board:
     def _laid(self, canvas: Canvas, card: Card, place: Region) -> None:
         tone = "lit" if card == self.last else "card"
         role, row = self.faces.role(card, tone), self._index_row(card, place)
-        if place.height >= 3:
+        if place.height >= 3 and card.rank == self.game.rules.opener:
             self.faces.draw(canvas, card, place, tone)
         else:
             for y in set(place.line_range) - {row}:
@@ -100,6 +106,7 @@ class Board:
         row = self._index_row(card, place)
         if place.height >= 3:
             canvas.box(place, role, "╭╌╮┆╰╯")
+            row = place.y + place.height // 2
         elif place.height == 2:
             ends = "╭╮" if row == place.y else "╰╯"
             canvas.put(place.x, row, ends[0] + "╌" * (place.width - 2) + ends[1], role)

@@ -14,7 +14,8 @@ from sixes_tui.table.api.views import TableView
 from sixes_tui.ui.app.kit.canvas import Canvas
 from sixes_tui.ui.app.kit.faces import Faces
 from sixes_tui.ui.app.kit.picture import Picture
-from sixes_tui.ui.app.table.board import Board, Columns
+from sixes_tui.ui.app.table.arrangement import arrange
+from sixes_tui.ui.app.table.board import Board
 from sixes_tui.ui.app.table.seats import POT, Seats
 
 FRAME_SECONDS = 1 / 30
@@ -59,7 +60,9 @@ class Felt(Picture):
         """`events` are what led to `view`, and the last few are shown in motion."""
         self.view, self._passed = view, passed
         if self.shell.motion:
-            self.flights += [flight for event in events if (flight := _flight(event))]
+            flights = (flight for event in events if (flight := _flight(event)))
+            # A game for points has no chips to fly.
+            self.flights += [f for f in flights if view.game.rules.target is None or isinstance(f.load, Card)]
             del self.flights[:-2]
         if self.flights and self._frames is None:
             self._frames = self.set_interval(FRAME_SECONDS, self._next_frame)
@@ -79,26 +82,19 @@ class Felt(Picture):
     def draw(self, canvas: Canvas) -> None:
         if (view := self.view) is None:
             return
-        faces = Faces.of(self.shell)
+        faces = Faces.of(self.shell, view.game.rules)
         seats = Seats(view, faces, self._passed)
         last = view.last_play[1] if view.last_play else None
         board = Board(view.game, faces, last, view.legal, self.chosen, lambda c: self.post_message(Picked(c)))
-        least = 23 if canvas.width < 76 else 31
-        columns = Columns.fitting(view.game.rules, canvas.width - least - 2, canvas.height)
-        if columns is None:
+        plan = arrange(seats, canvas.width, canvas.height)
+        if plan is None:
             board.draw_rows(canvas, 1, max(canvas.height - 4, 0) // 2)
-            seats.draw_grid(canvas, Region(9, 0, canvas.width - 9, canvas.height))
+            seats.draw_grid(canvas, Region(9, 0, canvas.width - 10, canvas.height), 1)
             return
-        widest = (
-            44
-            if all(seat.face_up or not n for seat, n in zip(view.seats, view.game.counts, strict=True))
-            else 34
+        columns, (x, y) = plan.columns, plan.corner
+        places = (
+            seats.draw_grid(canvas, plan.seats, plan.each) if plan.each else seats.draw(canvas, plan.seats)
         )
-        across = min(canvas.width - columns.width - 3, widest if view.game.dealt else 34)
-        spare = canvas.width - across - columns.width
-        left = max(spare // 3, 1)
-        x, y = left + across + (spare - left + 1) // 2 + (spare < 4), (canvas.height - columns.height) // 2
-        places = seats.draw(canvas, Region(left, 0, across, canvas.height))
         flying = next((f.load for f in reversed(self.flights) if isinstance(f.load, Card)), None)
         board.draw_columns(canvas, columns, x, y, flying)
         for flight in self.flights:
@@ -114,11 +110,11 @@ class Felt(Picture):
 
 
 def _flight(event: Event) -> _Flight | None:
-    match event:
-        case Played(seat=seat, card=card):
-            return _Flight(card, seat, POT, monotonic(), CARD_SECONDS)
-        case Passed(seat=seat, paid=paid) if paid:
-            return _Flight(paid, seat, POT, monotonic(), CARD_SECONDS)
-        case RoundEnded(result=result) if result.winner is not None and result.pot:
-            return _Flight(result.pot, POT, result.winner, monotonic(), CHIPS_SECONDS)
+    """Only cards and chips move, so any other event has no flight."""
+    if isinstance(event, Played):
+        return _Flight(event.card, event.seat, POT, monotonic(), CARD_SECONDS)
+    if isinstance(event, Passed) and event.paid:
+        return _Flight(event.paid, event.seat, POT, monotonic(), CARD_SECONDS)
+    if isinstance(event, RoundEnded) and event.result.winner is not None and event.result.pot:
+        return _Flight(event.result.pot, POT, event.result.winner, monotonic(), CHIPS_SECONDS)
     return None

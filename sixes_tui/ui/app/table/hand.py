@@ -13,7 +13,7 @@ from textual.binding import Binding, BindingType
 from textual.geometry import Region
 from textual.message import Message
 
-from sixes_tui.rules import Card
+from sixes_tui.rules import Card, Rules
 from sixes_tui.table.api.views import TableView
 from sixes_tui.ui.app.kit.canvas import Canvas
 from sixes_tui.ui.app.kit.faces import Faces
@@ -21,9 +21,9 @@ from sixes_tui.ui.app.kit.picture import Picture
 from sixes_tui.ui.app.kit.text import width
 from sixes_tui.ui.app.table.felt import Picked
 
-_SIZES = ((11, 9), (9, 7), (7, 5), (5, 3))
+_SIZES = ((17, 13), (11, 9), (9, 7), (7, 5), (5, 3))
 _CORNER = 4
-"""The columns that must show of a covered card: its edge and an index such as 12†."""
+"""The columns that must show of a covered card: its edge and an index such as 12e."""
 
 
 class Hand(Picture, can_focus=True):
@@ -47,10 +47,11 @@ class Hand(Picture, can_focus=True):
         self.chosen: Card | None = None
         self._fitting: Collection[Card] = ()
         self._dealt: tuple[Card, ...] = ()
+        self._rules: Rules | None = None
 
     def show(self, view: TableView) -> None:
         cards, legal = tuple(sorted(view.hand)), tuple(sorted(view.legal))
-        self._fitting = view.game.playable
+        self._fitting, self._rules = view.game.playable, view.game.rules
         if not view.game.played or not set(cards) <= set(self._dealt):
             self._dealt = cards
         if (cards, legal) != (self.cards, self.legal):
@@ -105,12 +106,21 @@ class Hand(Picture, can_focus=True):
         return self.cards if self.shell.motion else self._dealt
 
     def draw(self, canvas: Canvas) -> None:
-        faces, covered = Faces.of(self.shell), len(self._places) - 1
-        for across, down in _SIZES:
-            if down + 2 <= canvas.height + (down == 3) and across + covered * _CORNER <= canvas.width - 2:
-                self._draw_cards(canvas, faces, across, down)
-                return
-        self._draw_words(canvas, faces)
+        faces, covered = Faces.of(self.shell, self._rules), len(self._places) - 1
+        room = canvas.width - 2
+        sizes = [
+            (across, down)
+            for across, down in _SIZES
+            if down + 2 <= canvas.height + (down == 3) and across + covered * _CORNER <= room
+        ]
+        # Smaller cards that all show their faces read better than larger ones that hide them.
+        whole = [
+            (across, down) for across, down in sizes if down > 3 and len(self._dealt) * (across - 1) < room
+        ]
+        if sizes:
+            self._draw_cards(canvas, faces, *(whole or sizes)[0])
+        else:
+            self._draw_words(canvas, faces)
 
     def _draw_cards(self, canvas: Canvas, faces: Faces, across: int, down: int) -> None:
         covered = len(self._places) - 1

@@ -1,4 +1,4 @@
-"""Before the game: how friends get in, who is seated, the rules, and what this table takes on trust."""
+"""Before the game: how friends get in, who is seated, the rules, and a line on trust."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -17,8 +17,10 @@ from sixes_tui.ui.app.kit.text import Line, bullets, cut, pad, width, wrap
 from sixes_tui.ui.app.pages.house_rules import EditRules
 from sixes_tui.ui.app.table.panel import Panel, SendIntent
 from sixes_tui.ui.app.table.screen_state import ScreenState
+from sixes_tui.ui.derived import without_bots
 from sixes_tui.ui.language import _, ngettext
-from sixes_tui.ui.words import join_line, options_summary, rules_summary, ssh_line, trust_limits
+from sixes_tui.ui.words import guest_notice, join_line, options_summary, rules_summary, rules_text, ssh_line
+from sixes_tui.ui.words.trust import lobby_notes, trust_line
 
 
 def _lobby(state: ScreenState) -> LobbyView | None:
@@ -29,6 +31,7 @@ class LobbyPanel(Prose):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("s", "start"),
         Binding("enter", "offer_start"),
+        Binding("n", "no_bots"),
         Binding("e", "edit"),
         Binding("r", "remove"),
         Binding("c", "copy"),
@@ -49,6 +52,7 @@ class LobbyPanel(Prose):
         remove = [Key("r", _("remove"), spare=2)] * (len(view.names) > 1)
         return [
             Key("s", _("start")),
+            *[Key("n", _("no bots"), spare=3)] * (without_bots(view) is not None),
             Key("e", _("change rules"), spare=1),
             *remove,
             Key("c", _("copy"), spare=6),
@@ -66,6 +70,10 @@ class LobbyPanel(Prose):
         if view := self._hosted:
             rows = yes_or_no(_("Start"), self.action_start, _("Wait"))
             self.app.push_screen(Dialog(_("Start the game?"), [_empty_seats(view)], rows))
+
+    def action_no_bots(self) -> None:
+        if (view := self._hosted) and (change := without_bots(view)):
+            self._send(change)
 
     def action_edit(self) -> None:
         if view := self._hosted:
@@ -92,36 +100,53 @@ class LobbyPanel(Prose):
     def _lines(self, room: int) -> list[Line]:
         if (view := _lobby(self.state)) is None:
             return []
-        limits = trust_limits(view, guest=self.shell.guest)
-        first = wrap(limits.pop(0), room, "bad") if self.shell.guest else _invitation(view, room)
+        # From the roomiest, so that nothing has to be scrolled to on a screen that could hold it.
+        for level in (3, 2, 1, 0):
+            parts = self._parts(view, room, framed=level >= 2)
+            if level == 3:
+                sections = rules_text(view.rules, self.shell.settings.deck_for(view.rules))
+                parts += [
+                    [[(title, "accent")], *bullets(text, room, role="muted")] for title, text in sections
+                ]
+            gap: list[Line] = [[]] if level else []
+            lines = [line for part in parts if part for line in (*gap, *part)][len(gap) :]
+            if len(lines) <= self.size.height:
+                break
+        return lines
+
+    def _parts(self, view: LobbyView, room: int, *, framed: bool) -> list[list[Line]]:
+        guest = self.shell.guest
         return [
-            *first,
-            *([[]] if first else []),
-            *_seated(view, room),
-            [],
-            *wrap([(_("Rules") + "  ", "accent"), (rules_summary(view.rules), "")], room),
-            *wrap(options_summary(view.options), room, "muted"),
-            [],
-            [(_("What you take on trust"), "accent")],
-            *bullets(limits, room, role="muted"),
+            wrap(guest_notice(), room, "bad") if guest else _invitation(view, room, framed=framed),
+            [
+                *_seated(view, room),
+                *(line for note in lobby_notes(view) for line in wrap(note, room, "chip")),
+            ],
+            [
+                *wrap([(_("Rules") + "  ", "accent"), (rules_summary(view.rules), "")], room),
+                *wrap(options_summary(view.options), room, "muted"),
+            ],
+            wrap([(_("Trust") + " (f)  ", "accent"), (trust_line(view), "")], room),
         ]
 
 
-def _invitation(view: LobbyView, room: int) -> list[Line]:
+def _invitation(view: LobbyView, room: int, *, framed: bool) -> list[Line]:
     lines: list[Line] = []
     if view.addresses:
-        lines.append([(_("Friends join by typing"), "accent")])
-        command = join_line(view.addresses[0], view.password)
-        if width(command) + 4 <= room:
+        how, command = (_("Friends join by typing"), "accent"), join_line(view.addresses[0], view.password)
+        if framed and width(command) + 4 <= room:
             rule = "─" * (width(command) + 2)
             middle = [("│ ", "chip"), (command, "strong"), (" │", "chip")]
-            lines += [[(f"╭{rule}╮", "chip")], middle, [(f"╰{rule}╯", "chip")]]
+            lines += [[how], [(f"╭{rule}╮", "chip")], middle, [(f"╰{rule}╯", "chip")]]
+        elif width([how]) + 2 + width(command) <= room:
+            lines.append([how, ("  " + command, "strong")])
         else:
-            lines += wrap(command, room, "strong")
+            lines += [[how], *wrap(command, room, "strong")]
         if others := ", ".join(view.addresses[1:4]):
             lines += wrap(_("Also at {addresses}").format(addresses=others), room, "muted")
     if view.door:
-        lines += wrap([(_("Or by SSH:") + " ", "muted"), (ssh_line(view.door), "strong")], room)
+        by_ssh = [(_("Or by SSH:") + " ", "muted"), (ssh_line(view.door), "strong")]
+        lines += [by_ssh] if width(by_ssh) <= room else [by_ssh[:1], *wrap(by_ssh[1:], room)]
         lines += wrap(_("Key {fingerprint}").format(fingerprint=view.door.fingerprint), room, "muted")
     if view.password:
         lines += wrap(_("This table has a password."), room, "muted")
@@ -133,13 +158,15 @@ def _seated(view: LobbyView, room: int) -> list[Line]:
     count = _("{n} of {seats}").format(n=len(view.names), seats=seats)
     if view.watchers:
         count += " · " + ngettext("{n} watcher", "{n} watchers", view.watchers).format(n=view.watchers)
-    across = min(room // 2, 40) if room >= 48 else room
+    across = min(room // 2, 40) if room >= 40 else room
 
     def seat(at: int) -> Line:
         if at >= len(view.names):
             return [("· ", "faint"), (pad(_("empty"), across - 2), "muted")]
         tags = [_("host")] * (at == 0) + [_("you")] * (at == view.you)
         tag = f" ({', '.join(tags)})" if tags else ""
+        if width(view.names[at] + tag) + 3 > across and len(tags) > 1:
+            tag = f" ({tags[-1]})"
         name = cut(view.names[at], across - 3 - width(tag))
         return [("• ", "good"), (name, "strong"), (pad(tag, across - 2 - width(name)), "muted")]
 
@@ -159,15 +186,24 @@ class LobbyFoot(Panel):
     def draw(self, canvas: Canvas) -> None:
         if (view := _lobby(self.state)) is None:
             return
-        y = (canvas.height - 1) // 2
-        if view.you == 0:
-            x = self.button(canvas, 2, y, "s", _("Start"))
-            canvas.put(
-                x + 2,
-                y,
-                cut(_empty_seats(view), canvas.width - width(button_face("s", _("Start"))) - 4),
-                "muted",
+        if view.you != 0:
+            lines = wrap(
+                _("Waiting for {name} to start the game.").format(name=view.names[0]),
+                canvas.width - 3,
+                "accent",
             )
-        else:
-            words = _("Waiting for {name} to start the game.").format(name=view.names[0])
-            canvas.put(2, y, cut(words, canvas.width - 3), "accent")
+            for y, line in enumerate(lines[: canvas.height], max(canvas.height - len(lines), 0) // 2):
+                canvas.line(2, y, line)
+            return
+        offer, empty = _("Play without bots") if without_bots(view) else "", _empty_seats(view)
+        y = (canvas.height - 1) // 2
+        x = self.button(canvas, 2, y, "s", _("Start")) + 2
+        end = canvas.width - (width(button_face("n", offer)) + 2 if offer else 0)
+        if x + width(empty) < end:
+            x = canvas.put(x, y, empty, "muted") + 2
+        elif y + 1 < canvas.height:
+            canvas.put(2, y + 1, cut(empty, canvas.width - 3), "muted")
+        elif not offer:
+            canvas.put(x, y, cut(empty, canvas.width - x), "muted")
+        if offer and x - 2 <= end:
+            self.button(canvas, x, y, "n", offer)

@@ -1,6 +1,7 @@
 """One table, from first contact to the last rematch. Updates come from the client; intents go to it."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -14,7 +15,8 @@ from sixes_tui.table.api.intents import AskHint, Play, Ready, Say
 from sixes_tui.table.api.views import Connecting, LobbyView, TableView
 from sixes_tui.ui.app.kit.canvas import Canvas
 from sixes_tui.ui.app.kit.page import Key, Page, TitleBar
-from sixes_tui.ui.app.kit.text import Line, cut
+from sixes_tui.ui.app.kit.shell import hand_over
+from sixes_tui.ui.app.kit.text import Line
 from sixes_tui.ui.app.pages.reading import Fairness, Help
 from sixes_tui.ui.app.pages.settings import SettingsPage
 from sixes_tui.ui.app.table import questions
@@ -24,31 +26,41 @@ from sixes_tui.ui.app.table.hand import Hand
 from sixes_tui.ui.app.table.interludes import Paused, Result
 from sixes_tui.ui.app.table.lobby import LobbyFoot, LobbyPanel
 from sixes_tui.ui.app.table.panel import Panel, SendIntent
-from sixes_tui.ui.app.table.screen_state import ScreenPhase, ScreenState
+from sixes_tui.ui.app.table.progress import draw_progress
+from sixes_tui.ui.app.table.screen_state import ScreenPhase, ScreenState, Told
 from sixes_tui.ui.app.table.standings import Standings
 from sixes_tui.ui.app.table.status import Status
 from sixes_tui.ui.app.table.talk import PHRASES, ChatLine, Talk
 from sixes_tui.ui.gauge import Gauge
 from sixes_tui.ui.language import _
 from sixes_tui.ui.words import guest_notice
+from sixes_tui.ui.words.trust import bots_unchecked
 
 READING_SECONDS = 6.0
 """How long a result stays, at the least, when others play on and it is not your turn."""
+WIDTHS = [(0, "-narrow"), (78, "-usual"), (100, "-wide"), (130, "-widest"), (180, "-vast")]
+HEIGHTS = [(0, "-tiny"), (18, "-low"), (22, "-mid"), (30, "-tall"), (40, "-tallest"), (54, "-towering")]
 
 
 class Waiting(Panel):
+    percent: int | None = None
+
     def draw(self, canvas: Canvas) -> None:
         view = self.state.view
-        words = _("Setting the table")
+        words = _("Setting the table") if self.percent is None else _("Reading the saved game")
         if isinstance(view, Connecting):
             words = _("Connecting to {address}").format(address=view.address)
-        canvas.centre(canvas.height // 2, [(cut(words + "…", canvas.width), "muted")])
+        draw_progress(canvas, words + "…", self.percent)
+
+    def advance(self, percent: int) -> None:
+        self.percent = percent
+        self.redraw()
 
 
 class TableScreen(Page):
     AUTO_FOCUS = ""
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (78, "-usual"), (100, "-wide"), (130, "-widest")]  # noqa: RUF012
-    VERTICAL_BREAKPOINTS = [(0, "-tiny"), (18, "-low"), (22, "-mid"), (30, "-tall"), (40, "-tallest")]  # noqa: RUF012
+    HORIZONTAL_BREAKPOINTS = WIDTHS
+    VERTICAL_BREAKPOINTS = HEIGHTS
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("h", "hint"),
         # With priority it takes effect before the next key is read, so fast typing lands in the chat.
@@ -71,14 +83,17 @@ class TableScreen(Page):
         self.talk, self.chat = Talk(state), ChatLine()
         self.lobby, self.standings = LobbyPanel(state), Standings(state)
         self.result, self.paused = Result(state), Paused(state)
+        self.waiting, self._gauge = Waiting(state), gauge
 
     def body(self) -> ComposeResult:
         with Horizontal(id="middle"):
-            yield from (Waiting(self.state), self.lobby, self.felt, self.standings, self.talk)
+            yield from (self.waiting, self.lobby, self.felt, self.standings, self.talk)
         yield from (LobbyFoot(self.state), self.status, self.hand, self.result, self.paused, self.chat)
 
     def on_mount(self) -> None:
         self._show()
+        if self._gauge is not None:
+            self._gauge.listener = partial(hand_over, self, self.waiting.advance)
         # Loading the engine would compete with the first paint.
         self.call_after_refresh(self.connection.open, self.shell.player)
 
@@ -103,6 +118,9 @@ class TableScreen(Page):
                 self.app.bell()
             elif isinstance(event, events.Started) and self.shell.guest and not self.talk.display:
                 self.shell.warn(guest_notice())
+            elif isinstance(event, events.Caught | events.LatestInUse) and (view := self.state.table):
+                # These come as a round ends or a game opens, when the status line is hidden or soon changes.
+                self.shell.warn(Told.at(view, event).text(self.shell.settings))
             elif isinstance(event, events.Said) and self.state.hears(event) and not self.talk.display:
                 self.shell.warn(f"{event.name}: {event.text}")
 
@@ -133,6 +151,7 @@ class TableScreen(Page):
             else:
                 self.felt.show(view, set(state.passed), happened)
             self.hand.show(view)
+            self.paused.show(view.pause)
             self.set_class(view.you is None, "-watching")
         if state.phase is not self._phase:
             self._phase = state.phase
@@ -182,8 +201,16 @@ class TableScreen(Page):
         label = [(_("table") + " ", "muted")] if code else []
         if not view.checks.shuffles:
             return [label + code, code]
+        if bots_unchecked(view):
+            warning = ("! " + _("bots not checked"), "bad")
+            return [[*code, ("✓ " + _("deal verified") + "  ", "good"), warning], [*code, warning], [warning]]
         full = ("✓ " + (_("deal and passes verified") if view.checks.passes else _("deal verified")), "good")
-        return [[*label, *code, full], [*code, ("✓ " + _("verified"), "good")], [*code, ("✓", "good")]]
+        return [
+            [*label, *code, full],
+            [*code, ("✓ " + _("verified"), "good")],
+            [*code, ("✓", "good")],
+            [("✓", "good")],
+        ]
 
     def badge_clicked(self) -> None:
         self.action_fairness()

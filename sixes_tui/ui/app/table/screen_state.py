@@ -1,17 +1,23 @@
 """What the screen remembers of a table besides the latest view: the story so far, and a result on show."""
 
 from collections import deque
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
+from typing import assert_never
 
-from sixes_tui.rules import Card, Game
+from sixes_tui.rules import Game
 from sixes_tui.table.api import events
 from sixes_tui.table.api.client import Update
 from sixes_tui.table.api.views import Connecting, LobbyView, RoundResult, Stage, TableView
+from sixes_tui.ui.derived import as_round_ended, is_solo
 from sixes_tui.ui.muting import Muting
+from sixes_tui.ui.settings import Settings
+from sixes_tui.ui.words import event_text
+from sixes_tui.ui.words.standings import credited
 
 MAX_STORY = 400
 """Lines kept to scroll back through, so that a flood of chat cannot fill the memory."""
+MAX_REMARKS = 3
 
 
 class ScreenPhase(StrEnum):
@@ -32,6 +38,20 @@ class Told:
     names: tuple[str, ...]
     you: int | None
 
+    @classmethod
+    def at(cls, view: TableView, event: events.Event) -> "Told":
+        game, absent = view.game, tuple[int, ...]()
+        if isinstance(event, events.RoundEnded):
+            game, absent = event.result.game or game, event.result.absent
+        elif isinstance(event, events.GameEnded) and view.results:
+            absent = view.results[-1].absent
+        names, you = credited([seat.name for seat in view.seats], view.you, absent)
+        return cls(event, game, tuple(names), you)
+
+    def text(self, settings: Settings) -> str:
+        assert self.game is not None
+        return event_text(self.event, self.game, self.names, self.you, settings.deck_for(self.game.rules))
+
 
 class ScreenState:
     def __init__(self) -> None:
@@ -46,8 +66,9 @@ class ScreenState:
         """The table as the round on show left it, while the real one moves on."""
         self.overtaken = False
         """The next round is under way behind the result."""
-        self._dealer = 0
-        self._plays: list[tuple[int, Card]] = []
+        self.remarks: list[Told] = []
+        """What must still be said of this game beside its standings."""
+        self.game_end: events.GameEnded | None = None
         self._notice_moves = 0
 
     @property
@@ -56,8 +77,7 @@ class ScreenState:
 
     @property
     def solo(self) -> bool:
-        view = self.table
-        return view is not None and view.you is not None and view.peers == 1
+        return self.table is not None and is_solo(self.table)
 
     @property
     def has_company(self) -> bool:
@@ -106,31 +126,32 @@ class ScreenState:
             self.view = update.view
         view = self.table
         for event in update.events:
-            if isinstance(event, events.Said):
-                if self.hears(event):
-                    self.story.append(Told(event, None, (), None))
-            elif view is not None:
-                self._follow(Told(event, view.game, tuple(seat.name for seat in view.seats), view.you), view)
+            if view is not None:
+                self._follow(Told.at(view, event), view)
+            elif isinstance(event, events.Said) and self.hears(event):
+                self.story.append(Told(event, None, (), None))
 
     def _follow(self, told: Told, view: TableView) -> None:
-        match told.event:
+        match event := told.event:
+            case events.Said():
+                if not self.hears(event):
+                    return
             case events.Started():
                 self.dismiss()
-                self.notice = None
+                self.notice, self.game_end, self.remarks = None, None, []
                 return
-            case events.Dealt(dealer=dealer):
-                self._dealer, self._plays, self.passed, self.notice = dealer, [], set(), None
-            case events.Played(seat=seat, card=card):
-                self._plays.append((seat, card))
+            case events.Dealt():
+                self.passed, self.notice = set(), None
+            case events.Played(seat=seat):
                 self.passed.discard(seat)
                 self._moved()
             case events.Passed(seat=seat):
                 self.passed.add(seat)
                 self._moved()
                 if seat == view.you:
-                    self._tell(told, moves=2)
+                    self._tell(told, moves=1)
             case events.RoundEnded(result=result):
-                self.result, self.ending = result, self._ending(view, result)
+                self.result, self.ending = result, as_round_ended(view, result)
                 self.overtaken, self.passed, self.notice = False, set(), None
             case events.YourTurn():
                 if self.notice and not isinstance(self.notice.event, events.NotPlayed):
@@ -140,9 +161,21 @@ class ScreenState:
                 self._tell(told, moves=1)
                 return
             case events.GameEnded():
-                pass
-            case _:
+                self.game_end = event
+            case events.Caught() | events.RecordNotWritten():
+                self.remarks = [*self.remarks[1 - MAX_REMARKS :], told]
                 self._tell(told, moves=3)
+            case (
+                events.Left()
+                | events.Back()
+                | events.Redealt()
+                | events.CarriedOn()
+                | events.ClockRanOut()
+                | events.LatestInUse()
+            ):
+                self._tell(told, moves=3)
+            case _:
+                assert_never(event)
         self.story.append(told)
 
     def _tell(self, told: Told, moves: int) -> None:
@@ -153,21 +186,3 @@ class ScreenState:
         self._notice_moves -= 1
         if self._notice_moves <= 0:
             self.notice = None
-
-    def _ending(self, view: TableView, result: RoundResult) -> TableView:
-        owners, players = view.game.rules.owners(self._dealer), [seat for seat, _card in self._plays]
-        game = replace(
-            view.game,
-            round=result.round,
-            dealer=self._dealer,
-            played=frozenset(card for _seat, card in self._plays),
-            counts=tuple(owners.count(seat) - players.count(seat) for seat in range(len(view.seats))),
-            chips=result.chips,
-            pot=0,
-            turn=None,
-            round_over=True,
-            winner=result.winner,
-        )
-        seats = tuple(replace(seat, face_up=()) for seat in view.seats)
-        last = self._plays[-1] if self._plays else None
-        return replace(view, stage=Stage.REVEALING, game=game, seats=seats, hand=(), legal=(), last_play=last)

@@ -9,11 +9,11 @@ from sixes_tui.rules import Card
 from sixes_tui.table.api import events
 from sixes_tui.table.api.views import Holder, Stage, TableView
 from sixes_tui.ui.app.kit.canvas import Canvas
-from sixes_tui.ui.app.kit.text import Line, Span, cut, width, wrap
+from sixes_tui.ui.app.kit.text import Line, Span, width, wrap
 from sixes_tui.ui.app.table.panel import Panel
 from sixes_tui.ui.app.table.screen_state import ScreenState
 from sixes_tui.ui.language import _
-from sixes_tui.ui.words import event_text, listing, the_card, why_not
+from sixes_tui.ui.words import listing, the_card, why_not
 
 LAST_SECONDS = 10
 COARSE_SECONDS = 15
@@ -27,6 +27,13 @@ def countdown(left: float) -> tuple[str, float | None]:
         return f"{ceil(left)} s", left - ceil(left) + 1
     shown = ceil(left / COARSE_SECONDS) * COARSE_SECONDS
     return f"<{shown} s", left - max(shown - COARSE_SECONDS, LAST_SECONDS)
+
+
+def _first_rows(rows: list[Line], count: int, room: int) -> list[Line]:
+    last = list(rows[count - 1])
+    while width(last) >= room:
+        last.pop()
+    return [*rows[: count - 1], [*last, ("…", "muted")]]
 
 
 class Status(Panel):
@@ -45,10 +52,13 @@ class Status(Panel):
         clock = self._clock(view)
         room = canvas.width - 2 - (width(clock[0]) + 1 if clock[0] else 0)
         rows = wrap(line, room)
-        if len(rows) > canvas.height and len(line) > 1:
-            rows = wrap(line[1:], room)
+        if len(rows) > 1:
+            apart = [line[:1], *wrap([(text.lstrip(), role) for text, role in line[1:]], room)]
+            rows = apart if len(apart) <= canvas.height and width(line[:1]) <= room else rows
+        if len(rows) > canvas.height and view.legal:
+            rows = wrap([(line[-1][0].strip(), line[-1][1])], room)  # The raised cards say whose turn it is.
         if len(rows) > canvas.height:
-            rows = [[(cut(line[-1][0].strip(), room), line[-1][1])]]
+            rows = _first_rows(rows, canvas.height, room)
         top = (canvas.height - len(rows) + 1) // 2
         for y, row in enumerate(rows, top):
             canvas.line(max(min((canvas.width - width(row)) // 2, room + 1 - width(row)), 1), y, row)
@@ -69,10 +79,9 @@ class Status(Panel):
         return text, "bad strong" if left <= LAST_SECONDS else "muted"
 
     def _words(self, view: TableView) -> Line:
-        deck, game, notice = self.shell.settings.deck, view.game, self.state.notice
-        told = ""
-        if notice and notice.game:
-            told = event_text(notice.event, notice.game, notice.names, notice.you, deck)
+        game, notice = view.game, self.state.notice
+        deck = self.shell.settings.deck_for(game.rules)
+        told = notice.text(self.shell.settings) if notice else ""
         misfit = self.chosen if self.chosen in view.hand and self.chosen not in game.playable else None
         if view.legal:
             turn = (f" {_('Your turn')} ", "cursor")
@@ -85,22 +94,25 @@ class Status(Panel):
             return [turn, ("  " + _("Choose a card, or press its number."), "")]
         if away := [seat.name for seat in view.seats if seat.missing and seat.wait_until is not None]:
             return [(_("Lost touch with {names}. The table waits.").format(names=listing(away)), "bad")]
-        if told:
-            return [(told, "accent")]
-        if misfit:
-            return [(why_not(misfit, game, deck), "muted")]
-        return [self._waiting(view)]
+        aside = ("", "")
+        if notice and isinstance(notice.event, events.Passed):
+            aside = (_("You passed and paid a chip.") if notice.event.paid else _("You passed."), "muted")
+        elif told:
+            aside = (told, "accent")
+        elif misfit:
+            aside = (why_not(misfit, game, deck), "muted")
+        elif view.benched:
+            aside = (_("A bot has your seat for now. You get it back at the start of a round."), "accent")
+        return [self._waiting(view), ("  " + aside[0], aside[1])]
 
     def _waiting(self, view: TableView) -> Span:
         game = view.game
-        if view.benched:
-            return _("A bot has your seat for now. You get it back at the start of a round."), "accent"
         if view.stage is Stage.DEALING:
             return _("Shuffling, dealing, and checking every shuffle."), "muted"
         if view.stage is not Stage.PLAYING:
             return _("Opening the hands, and checking the deal again."), "muted"
         if game.turn is None:
-            card = the_card(game.rules.lead_card, self.shell.settings.deck)
+            card = the_card(game.rules.lead_card, self.shell.settings.deck_for(game.rules))
             words = _("Whoever holds {card} starts.").format(card=card)
             if view.asked is not None and view.asked != view.you:
                 words += " " + _("Waiting for {name}.").format(name=view.seats[view.asked].name)
@@ -110,4 +122,4 @@ class Status(Panel):
             return _("None of your cards fits, so you have to pass."), "accent"
         if seat.holder is Holder.STAND_IN:
             return _("{name} has gone, so that hand is played face up.").format(name=seat.name), "muted"
-        return _("{name} to play.").format(name=seat.name), "muted"
+        return _("{name} to play.").format(name=seat.name), ""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import ClassVar
+from typing import ClassVar, assert_never
 
 from textual.binding import Binding, BindingType
 from textual.geometry import Region
@@ -97,10 +97,11 @@ class Talk(Panel):
             yield None, [[], *wrap(_("Press t to chat."), room, "muted")]
 
     def _line(self, told: Told, room: int) -> Line:
-        faces, event = Faces.of(self.shell), told.event
+        event = told.event
         if isinstance(event, events.Said):
             return [(event.name + ": ", "talk strong"), (event.text, "talk")]
         assert told.game is not None
+        faces = Faces.of(self.shell, told.game.rules)
         moved = isinstance(event, events.Played | events.Passed)
         names = [cut(name, room // 2) for name in told.names] if moved else told.names
         text = event_text(event, told.game, names, told.you, faces.deck, short=True, ascii=faces.ascii)
@@ -111,13 +112,25 @@ class Talk(Panel):
             case events.Passed(seat=seat, paid=paid):
                 brief = _("You pass") if seat == told.you else _("{name} passes").format(name=names[seat])
                 return [(brief, "" if seat == told.you else "muted"), (f" −{paid}" if paid else "", "chip")]
-            case events.Dealt():
+            case events.Started() | events.Dealt() | events.YourTurn():
                 return [(text, "strong")]
             case events.RoundEnded() | events.GameEnded():
                 return [(text, "accent")]
-            case events.Back():
+            case events.Back() | events.Hinted():
                 return [(text, "good")]
-        return [(text, "bad")]
+            case (
+                events.Left()
+                | events.Redealt()
+                | events.CarriedOn()
+                | events.Caught()
+                | events.ClockRanOut()
+                | events.NotPlayed()
+                | events.RecordNotWritten()
+                | events.LatestInUse()
+            ):
+                return [(text, "bad")]
+            case _:
+                assert_never(event)
 
     def slide(self, lines: int) -> None:
         self.back = max(self.back + lines, 0)
