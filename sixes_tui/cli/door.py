@@ -58,29 +58,32 @@ class Doorway:
         from sixes_tui.ssh.door import DoorError, SshDoor
         from sixes_tui.ui.words.troubles import DoorFailure
 
-        def open_door(address: str) -> Door:
-            host, _colon, port = address.rpartition(":")
+        def open_door(address: str) -> SshDoor:
             with self._lock:
                 if self._door:  # The screens open the table anew when the person tries again.
                     self._door.close()
                 self._door = SshDoor(
                     bind=player.bind,
                     port=self._port,
-                    table=address if player.bind else f"127.0.0.1:{port}",
+                    table=address if player.bind else f"127.0.0.1:{address.rpartition(':')[2]}",
                     password=player.password,
                     folder=home_path() / "ssh",
                 )
-            return Door(f"{host}:{self._door.port}", self._door.fingerprint)
+                return self._door
 
         def with_door(view: View) -> View:
             if not isinstance(view, LobbyView | TableView):
                 return view
-            if self.shown is None and view.addresses:
+            if view.addresses:
                 try:
-                    self.shown = open_door(view.addresses[0])
+                    door = self._door if self._door and self.shown else open_door(view.addresses[0])
                 except DoorError as error:
                     return DoorFailure(str(error))
-                client.send(ShowDoor(self.shown))
+                # The machine's address may change while the door is open.
+                shown = Door(f"{view.addresses[0].rpartition(':')[0]}:{door.port}", door.fingerprint)
+                if shown != self.shown:
+                    self.shown = shown
+                    client.send(ShowDoor(shown))
             self._game_over = isinstance(view, TableView) and view.stage is Stage.OVER
             return replace(view, door=self.shown) if isinstance(view, LobbyView) else view
 

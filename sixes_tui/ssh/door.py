@@ -8,12 +8,11 @@ import socket
 import threading
 from pathlib import Path
 
-import asyncssh
-
 from net.transport.address import join_address
 from net.transport.errors import CannotBind
 from net.transport.interfaces import bound_host
-from sixes_tui.ssh.folder import Folder
+from sixes_tui.ssh.folder import Folder, NotAKey
+from sixes_tui.ui.language import _
 
 __all__ = ["DoorError", "SshDoor"]
 
@@ -32,21 +31,23 @@ class SshDoor:
         self, *, bind: str | None, port: int, table: str, password: str | None, folder: Path
     ) -> None:
         if not hasattr(os, "openpty"):
-            raise DoorError("the SSH door needs pseudo-terminals, which this system lacks")
+            raise DoorError(_("the SSH door needs pseudo-terminals, which this system lacks"))
         # These import what only a system with pseudo-terminals has.
         from sixes_tui.ssh.server import serve
         from sixes_tui.ssh.visit import House
 
         try:
             private = Folder(folder)
-            key = private.host_key()
+            keys = private.host_keys()
         except OSError as error:
-            raise DoorError(f"cannot keep the SSH host key in {folder}: {error.strerror}") from None
-        except asyncssh.KeyImportError:
-            raise DoorError(f"{private.key_path} is not an SSH key; delete it to get a new one") from None
+            problem = _("cannot keep the SSH host key in {folder}: {reason}")
+            raise DoorError(problem.format(folder=folder, reason=error.strerror)) from None
+        except NotAKey as error:
+            problem = _("{path} is not an SSH key; delete it to get a new one")
+            raise DoorError(problem.format(path=error)) from None
         listening = _listen(bind, port)
         self.port: int = listening.getsockname()[1]
-        self.fingerprint = key.get_fingerprint()
+        self.fingerprint = keys[0].get_fingerprint()
         self._closing = asyncio.Event()
         self._loop = asyncio.new_event_loop()
         # The default would write over the host's screen.
@@ -55,7 +56,7 @@ class SshDoor:
 
         def run() -> None:
             with listening, asyncio.Runner(loop_factory=lambda: self._loop) as runner:
-                runner.run(serve(listening, key, self._house, self._closing))
+                runner.run(serve(listening, keys, self._house, self._closing))
 
         self._thread = threading.Thread(target=run, name="ssh door", daemon=True)
         self._thread.start()
@@ -78,11 +79,15 @@ def _listen(bind: str | None, port: int) -> socket.socket:
         host = bound_host(bind)
         both = host is None and socket.has_dualstack_ipv6()
         family = socket.AF_INET6 if both or ":" in (host or "") else socket.AF_INET
-        return socket.create_server((host or "", port), family=family, dualstack_ipv6=both)
+        # A link-local address needs the number of its interface, which only this gives.
+        details = socket.getaddrinfo(host, 0, family, flags=socket.AI_NUMERICHOST)[0][4][2:] if host else ()
+        return socket.create_server((host or "", port, *details), family=family, dualstack_ipv6=both)
+    except socket.gaierror:
+        reason = _("no such interface")
     except OSError as error:
         reason = os.strerror(error.errno) if error.errno else str(error)
     except OverflowError:
-        reason = "no such port"
+        reason = _("no such port")
     except CannotBind:
-        reason = "not an IP address"
-    raise DoorError(f"cannot open the SSH door on {where}: {reason}")
+        reason = _("not an IP address")
+    raise DoorError(_("cannot open the SSH door on {where}: {reason}").format(where=where, reason=reason))

@@ -1,15 +1,16 @@
-"""The door's private folder: the host key, and a home for each guest, named after a secret of theirs."""
+"""The door's private folder: the host keys, and a home for each guest, named after a secret of theirs."""
 
+import contextlib
+import hashlib
 import os
 import secrets
 import shutil
-import tempfile
 import time
 from pathlib import Path
 
 import asyncssh
 
-from net.crypto.hashing import digest
+from net.files import write_whole
 
 CODE_LETTERS = "23456789abcdefghjkmnpqrstuvwxyz"
 """No two of them look alike."""
@@ -20,15 +21,23 @@ CODE_LENGTH = 12
 KEEP_HOMES = 30 * 24 * 3600
 """Seconds after a guest's last visit."""
 
+_OWNER = "owner"
+"""The file in a home that says under what name it is used, and whether by key. Older homes have none."""
+
 
 def new_code() -> str:
     letters = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
     return "-".join(letters[at : at + 4] for at in range(0, CODE_LENGTH, 4))
 
 
+class NotAKey(Exception):
+    """The file at this path should hold a host key, and does not."""
+
+
 class Folder:
     def __init__(self, path: Path) -> None:
-        self.key_path = path / "host_key"
+        self._path = path
+        self._opened = time.time()
         self._homes = path.absolute() / "guests"
         for folder in (path, self._homes):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -37,20 +46,57 @@ class Folder:
             if time.time() - home.stat().st_mtime > KEEP_HOMES:
                 shutil.rmtree(home, ignore_errors=True)
 
-    def host_key(self) -> asyncssh.SSHKey:
-        if not self.key_path.exists():
-            handle, draft = tempfile.mkstemp(dir=self.key_path.parent)
-            with open(handle, "wb") as file:
-                file.write(asyncssh.generate_private_key("ssh-ed25519").export_private_key())
-                file.flush()
-                os.fsync(handle)
-            os.replace(draft, self.key_path)
-        return asyncssh.read_private_key(self.key_path)
+    def host_keys(self) -> list[asyncssh.SSHKey]:
+        """The key that is shown to guests, and one for clients too old to know its kind."""
+        return [self._host_key("host_key", "ssh-ed25519"), self._host_key("host_key_rsa", "ssh-rsa")]
 
     def home_of_key(self, public_key: bytes, name: str) -> Path:
         """The name counts too, so that two people who share an account and its key get a seat each."""
-        return self._homes / digest("door key", public_key, name).hex()[:32]
+        return self._homes / _home_name("door key", public_key, name.encode())
 
     def home_of_code(self, typed: str) -> Path:
         letters = "".join(char for char in typed.lower() if char.isalnum())
-        return self._homes / digest("door code", letters).hex()[:32]
+        return self._homes / _home_name("door code", letters.encode())
+
+    def enter(self, home: Path, name: str, *, by_key: bool) -> None:
+        home.mkdir(mode=0o700, exist_ok=True)
+        write_whole(home / _OWNER, [_owner(name, by_key)])
+        os.utime(home)
+
+    def seat_time(self, home: Path) -> float:
+        """When an unfinished game was last saved there, or 0. All those of this door's table are equal."""
+        times = [0.0]
+        for journal in home.glob("games/*.journal"):
+            with contextlib.suppress(OSError):
+                times.append(journal.stat().st_mtime)
+        return min(max(times), self._opened)
+
+    def freshest_seat(self, name: str, *, by_key: bool) -> float:
+        """The latest `seat_time` of the homes that may belong to someone of this name."""
+
+        def may_be_theirs(home: Path) -> bool:
+            try:
+                return (home / _OWNER).read_bytes() == _owner(name, by_key)
+            except OSError:
+                return by_key
+
+        return max(map(self.seat_time, filter(may_be_theirs, self._homes.glob("*"))), default=0.0)
+
+    def _host_key(self, name: str, kind: str) -> asyncssh.SSHKey:
+        path = self._path / name
+        if not path.exists():
+            write_whole(path, [asyncssh.generate_private_key(kind).export_private_key()])
+        try:
+            return asyncssh.read_private_key(path)
+        except asyncssh.KeyImportError:
+            raise NotAKey(path) from None
+
+
+def _owner(name: str, by_key: bool) -> bytes:
+    return f"{'key' if by_key else 'code'} {name}".encode()
+
+
+def _home_name(label: str, *parts: bytes) -> str:
+    """Guests' seats are found by this, so it never changes, whatever the protocol's hashes do."""
+    framed = (len(part).to_bytes(4, "big") + part for part in (f"sixes/1/{label}".encode(), *parts))
+    return hashlib.sha256(b"".join(framed)).hexdigest()[:32]

@@ -13,6 +13,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from sixes_tui.ui.language import locale_language
+
 MAX_COLUMNS, MAX_ROWS = 500, 200
 """The screen is drawn in the host's memory."""
 
@@ -23,7 +25,11 @@ _TERM = re.compile(r"[A-Za-z0-9][A-Za-z0-9._+-]{0,39}")
 
 # With the terminal as its controlling one, the game is hung up on even if the host is killed. This runs in a
 # Python of its own because nothing but exec is safe after a fork in a process with threads.
-_TAKE_TERMINAL = "import os, sys; os.login_tty(0); os.execv(sys.argv[1], sys.argv[1:])"
+# Standard error stays as it was given, for a crash of any kind tells of the host there.
+_TAKE_TERMINAL = (
+    "import os, sys; errors = os.dup(2); os.login_tty(0); os.dup2(errors, 2); "
+    "os.execv(sys.argv[1], sys.argv[1:])"
+)
 
 
 @dataclass(frozen=True)
@@ -35,16 +41,13 @@ class Locale:
 
     @property
     def name(self) -> str:
-        return ("es_ES" if self.language == "es" else "en_US") + (".UTF-8" if self.unicode else ".US-ASCII")
+        return self.language + (".UTF-8" if self.unicode else ".US-ASCII")
 
     @classmethod
     def of(cls, sent: Mapping[bytes, bytes]) -> "Locale":
-        def first(*names: bytes) -> bytes:
-            return next((sent[name].lower() for name in names if sent.get(name)), b"")
-
-        letters = first(b"LC_ALL", b"LC_CTYPE", b"LANG")
-        spanish = first(b"LC_ALL", b"LC_MESSAGES", b"LANG").startswith(b"es")
-        return cls("es" if spanish else "en", not letters or b"utf" in letters)
+        variables = {name.decode("latin-1"): value.decode("latin-1") for name, value in sent.items()}
+        letters = variables.get("LC_ALL") or variables.get("LC_CTYPE") or variables.get("LANG")
+        return cls(locale_language(variables), not letters or "utf" in letters.lower())
 
 
 def environment(home: Path, term: str, locale: Locale) -> dict[str, str]:
@@ -79,13 +82,16 @@ class GuestProcess:
 
     async def run(self, name: str, table: str, home: Path, variables: Mapping[str, str]) -> int:
         """Play until the game exits, and return its status."""
-        game = [sys.executable, "-m", "sixes_tui", "guest", f"--name={name}", table]
+        # The game cleans the name. No argument can hold a zero byte, and the host's locale may not be UTF-8.
+        named = b"--name=" + name.encode().replace(b"\0", b"")
+        game: list[str | bytes] = [sys.executable, "-m", "sixes_tui", "guest", named, table]
         try:
             self._process = await asyncio.create_subprocess_exec(
-                *[sys.executable, "-I", "-S", "-c", _TAKE_TERMINAL, *game],
+                *[sys.executable, "-I", "-S", "-c", _TAKE_TERMINAL],
+                *game,
                 stdin=self._theirs,
                 stdout=self._theirs,
-                stderr=self._theirs,
+                stderr=asyncio.subprocess.DEVNULL,
                 cwd=home,
                 env=variables,
             )

@@ -2,16 +2,17 @@
 
 import asyncio
 import socket
-import time
 from collections import Counter
 
 import asyncssh
 
 from net.session.bucket import Bucket
 from net.transport.limits import source_of
+from sixes_tui.ssh import hooks
+from sixes_tui.ssh.login import Login
 from sixes_tui.ssh.process import HANG_UP_TIME
 from sixes_tui.ssh.visit import House, Visit
-from sixes_tui.ssh.words import Say
+from sixes_tui.ui.language import N_
 
 MAX_WAITING = 32
 """Connections with no game running."""
@@ -22,17 +23,21 @@ BYTES_FROM_A_GUEST = (500_000, 20_000)
 LOGIN_TIME = 60
 KEEPALIVE_EVERY, KEEPALIVES_MISSED = 10, 3
 
+FIRST_EXCHANGE = "curve25519-sha256"
+"""What most small clients guess. The client's own order decides which exchange is used."""
+
 _FAREWELL_TIME = 0.3
 
 
 class SshCaller(asyncssh.SSHServer):
     """One connection. asyncssh refuses every kind of forwarding that is not allowed here, and none is."""
 
-    def __init__(self, house: House, callers: list["SshCaller"]) -> None:
+    def __init__(self, house: House, callers: list["SshCaller"], first_host_key: str) -> None:
         self._house = house
         self._callers = callers
-        self._offered: bytes | None = None
-        self._proved: bytes | None = None
+        self._first_host_key = first_host_key
+        self._login: Login | None = None
+        self._method = b""
         self.visit: Visit | None = None
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
@@ -46,7 +51,19 @@ class SshCaller(asyncssh.SSHServer):
             self._callers.remove(loser)
             loser.connection.abort()
         self._callers.append(self)
-        _ration(conn)
+        hooks.ration(conn, Bucket(*BYTES_FROM_A_GUEST))
+        hooks.skip_wrong_guesses(conn, FIRST_EXCHANGE, self._first_host_key)
+        hooks.take_any_name(conn, self._tries)
+        hooks.ask_for_more(conn, lambda: self.login.passed())
+
+    @property
+    def login(self) -> Login:
+        assert self._login, "asyncssh asks nothing before the first try at logging in"
+        return self._login
+
+    def _tries(self, name: bytes, method: bytes) -> None:
+        self._login = self._login or Login(self._house.folder, name)
+        self._method = method
 
     def connection_lost(self, exc: Exception | None) -> None:
         if self in self._callers:
@@ -56,34 +73,40 @@ class SshCaller(asyncssh.SSHServer):
         return True
 
     def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
-        # This is asked before any signature is checked. Only the offer that ends the login has been proved.
-        self._offered = key.public_data
-        return True
+        return self.login.wants(key.public_data)
 
     def kbdint_auth_supported(self) -> bool:
         return True
 
     def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> bool:
-        self._offered = None
+        self.login.offers_no_key()
         return True
 
-    def auth_completed(self) -> None:
-        self._proved = self._offered
+    def password_auth_supported(self) -> bool:
+        """Only for a client that tries it unasked. Others would prompt for a password that means nothing."""
+        return self._method == b"password"
+
+    def validate_password(self, username: str, password: str) -> bool:
+        self.login.offers_no_key()
+        return True
 
     def session_requested(self) -> Visit | bool:
         if self.visit:
             return False
-        self.visit = Visit(self._house, self.connection.get_extra_info("username"), self._proved)
+        self.visit = Visit(self._house, self.login.name, self.login.key)
         return self.visit
 
 
-async def serve(listening: socket.socket, key: asyncssh.SSHKey, house: House, closing: asyncio.Event) -> None:
+async def serve(
+    listening: socket.socket, keys: list[asyncssh.SSHKey], house: House, closing: asyncio.Event
+) -> None:
     """Let guests in until `closing` is set, then end their games."""
     callers: list[SshCaller] = []
     acceptor = await asyncssh.listen(
         sock=listening,
-        server_factory=lambda: SshCaller(house, callers),
-        server_host_keys=[key],
+        server_factory=lambda: SshCaller(house, callers, keys[0].get_algorithm()),
+        server_host_keys=keys,
+        kex_algs=f"^{FIRST_EXCHANGE}",
         encoding=None,
         line_editor=False,
         agent_forwarding=False,  # On by default.
@@ -98,7 +121,7 @@ async def serve(listening: socket.socket, key: asyncssh.SSHKey, house: House, cl
     acceptor.close()
     visits = {caller.visit for caller in callers if caller.visit} | set(house.playing.values())
     for visit in visits:
-        visit.end(Say.CLOSED)
+        visit.end(N_("The host has closed the door."))
     if tasks := [visit.task for visit in visits if visit.task]:
         await asyncio.wait(tasks, timeout=HANG_UP_TIME + 1)
         # A client hangs up by itself once it has shown the last words.
@@ -108,17 +131,3 @@ async def serve(listening: socket.socket, key: asyncssh.SSHKey, house: House, cl
     for caller in list(callers):
         caller.connection.abort()
     await asyncio.sleep(0)
-
-
-def _ration(connection: asyncssh.SSHServerConnection) -> None:
-    """Cut off a flood. asyncssh keeps whatever a client sends as variables, without limit."""
-    allowance = Bucket(*BYTES_FROM_A_GUEST)
-    receive = connection.data_received
-
-    def rationed(data: bytes, datatype: asyncssh.DataType = None) -> None:
-        if allowance.take(time.monotonic(), len(data)):
-            receive(data, datatype)
-        else:
-            connection.abort()
-
-    connection.data_received = rationed  # type: ignore[method-assign]

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import hmac
-import os
+import logging
 import time
 import unicodedata
 from collections.abc import Mapping
@@ -13,9 +13,12 @@ from pathlib import Path
 import asyncssh
 
 from net.transport.limits import Guesses
+from sixes_tui.ssh import FAILURE_TOLD
 from sixes_tui.ssh.folder import Folder, new_code
+from sixes_tui.ssh.login import decoded
+from sixes_tui.ssh.modes import TerminalModes
 from sixes_tui.ssh.process import GuestProcess, Locale, environment
-from sixes_tui.ssh.words import Say
+from sixes_tui.ui.language import N_, translate
 
 MAX_GUESTS = 8
 """Games running at once, of about 80 MB each."""
@@ -26,9 +29,9 @@ MAX_HOMES = 200
 ANSWER_TIME = 120.0
 TRIES = 3
 MAX_LINE = 1024
-MAX_NAME = 64
 
 _ENTER, _ERASE, _ERASE_LINE, _GIVE_UP = b"\r\n", b"\x08\x7f", 0x15, b"\x03\x04"
+_log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -45,7 +48,7 @@ class House:
 
 
 class _TurnedAway(Exception):
-    def __init__(self, why: Say | None) -> None:
+    def __init__(self, why: str | None) -> None:
         self.why = why
 
 
@@ -54,12 +57,13 @@ class Visit(asyncssh.SSHServerSession[bytes]):
 
     def __init__(self, house: House, name: str, key: bytes | None) -> None:
         self._house = house
-        self._name = name[:MAX_NAME]
+        self._name = name
         self._key = key
         self._locale = Locale()
         self._keys: asyncio.Queue[int] = asyncio.Queue(MAX_LINE)
         self._last_key = 0
-        self._farewell: Say | None = None
+        self._farewell: str | None = None
+        self._modes = TerminalModes()
         self.game: GuestProcess | None = None
         self.task: asyncio.Task[None] | None = None
 
@@ -108,7 +112,7 @@ class Visit(asyncssh.SSHServerSession[bytes]):
     def connection_lost(self, exc: Exception | None) -> None:
         self.end(None)
 
-    def end(self, farewell: Say | None) -> None:
+    def end(self, farewell: str | None) -> None:
         self._farewell = self._farewell or farewell
         if self.game:
             self.game.hang_up()
@@ -122,54 +126,75 @@ class Visit(asyncssh.SSHServerSession[bytes]):
         except _TurnedAway as refusal:
             self._farewell = refusal.why
         except TimeoutError:
-            self._farewell = Say.TOO_SLOW
-        except OSError as error:
-            self._say(Say.CANNOT_START, reason=error.strerror or "")
+            self._show(b"\r\n")
+            self._farewell = N_("No answer. Connect again when you are ready.")
+        except Exception:
+            # What went wrong is the host's to know: it may name their files.
+            _log.exception("a guest's game could not start")
+            self._farewell = N_("The host's machine could not start your game.")
         finally:
+            if self.game:
+                self._show(self._modes.undo() + (b"\r\n" if self._farewell else b""))
             if self._farewell:
                 self._say(self._farewell)
             self._channel.exit(status)
 
     async def _admit(self) -> Path:
         if self._channel.get_command() is not None:
-            raise _TurnedAway(Say.ONLY_THE_GAME)
+            raise _TurnedAway(
+                N_("This door offers a game of Sixes and runs no commands. Connect without one.")
+            )
         if self._channel.get_terminal_type() is None:
-            raise _TurnedAway(Say.NO_TERMINAL)
-        self._say(Say.WELCOME)
+            raise _TurnedAway(N_("Sixes needs a terminal. Connect with `ssh -t`."))
+        self._say(N_("Welcome to Sixes. Your game runs on the host's machine, which holds your hand."))
+        self._say(N_("To keep your hand to yourself, install Sixes and use `sixes join`."))
         house = self._house
         async with asyncio.timeout(ANSWER_TIME):
-            home = house.folder.home_of_key(self._key, self._name) if self._key else await self._ask_code()
+            home = await self._find_home()
             # A guest who is back is not asked again, so a guesser cannot lock them out.
             if house.password and home not in house.admitted:
                 await self._ask_password(house.password)
         return home
 
-    async def _ask_code(self) -> Path:
-        code = new_code()
-        self._say(Say.CODE, code=code)
-        offered = self._house.folder.home_of_code(code)
+    async def _find_home(self) -> Path:
+        folder = self._house.folder
+        if self._key is None:
+            code = new_code()
+            self._show(b"\r\n")
+            self._say(N_("You have no SSH key, so your seat code is {code}"), code=code)
+            self._say(N_("Note it down: it gets your seat back if you are cut off."))
+            return await self._ask_code(folder.home_of_code(code))
+        home = folder.home_of_key(self._key, self._name)
+        # Someone who sat down with a seat code may have gained a key since.
+        if folder.freshest_seat(self._name, by_key=False) > folder.seat_time(home):
+            chosen = await self._ask_code(home)
+            self._key = self._key if chosen == home else None
+            return chosen
+        return home
+
+    async def _ask_code(self, offered: Path) -> Path:
         for _ in range(TRIES):
-            typed = await self._ask(Say.ASK_CODE, echo=True)
-            home = self._house.folder.home_of_code(typed.strip() or code)
+            typed = await self._ask(N_("Press Enter to sit down, or type an earlier seat code:"), echo=True)
+            home = self._house.folder.home_of_code(typed) if typed.strip() else offered
             if home == offered or home.is_dir():
                 return home
-            self._say(Say.WRONG_CODE)
+            self._say(N_("No seat has that code."))
         raise _TurnedAway(None)
 
     async def _ask_password(self, password: str) -> None:
         guesses, host = self._house.guesses, self._channel.get_extra_info("peername")[0]
         for _ in range(TRIES):
-            typed = await self._ask(Say.ASK_PASSWORD, echo=False)
+            typed = await self._ask(N_("The table's password:"), echo=False)
             if not guesses.admit(host, time.monotonic()):
-                raise _TurnedAway(Say.TOO_MANY_TRIES)
+                raise _TurnedAway(N_("Too many tries. Wait a minute and connect again."))
             if hmac.compare_digest(_composed(typed), _composed(password)):
                 guesses.forgive(host, time.monotonic())
                 return
-            self._say(Say.WRONG_PASSWORD)
+            self._say(N_("Wrong password."))
         raise _TurnedAway(None)
 
-    async def _ask(self, prompt: Say, *, echo: bool) -> str:
-        self._say(prompt)
+    async def _ask(self, prompt: str, *, echo: bool) -> str:
+        self._say(prompt, end=" ")
         line = bytearray()
         while True:
             before, key = self._last_key, await self._keys.get()
@@ -180,9 +205,9 @@ class Visit(asyncssh.SSHServerSession[bytes]):
                 self._show(b"\r\n")
                 if key in _GIVE_UP:
                     raise _TurnedAway(None)
-                return _decoded(line)
+                return decoded(line)
             if key in _ERASE or key == _ERASE_LINE:
-                text = _decoded(line)
+                text = decoded(line)
                 kept = text[:-1] if key in _ERASE else ""
                 self._show(b"\b \b" * (len(text) - len(kept)) if echo else b"")
                 line = bytearray(kept.encode())
@@ -194,12 +219,11 @@ class Visit(asyncssh.SSHServerSession[bytes]):
         house = self._house
         # The connection that a guest has lost may look alive here for a while yet.
         while (earlier := house.playing.get(home)) and earlier.task:
-            earlier.end(Say.REPLACED)
+            earlier.end(N_("You have taken this seat from another connection."))
             await asyncio.wait([earlier.task])
         if len(house.playing) >= MAX_GUESTS or len(house.admitted | {home}) > MAX_HOMES:
-            raise _TurnedAway(Say.FULL)
-        home.mkdir(mode=0o700, exist_ok=True)
-        os.utime(home)
+            raise _TurnedAway(N_("The host's machine has no room for another guest."))
+        house.folder.enter(home, self._name, by_key=self._key is not None)
         house.admitted.add(home)
         ends = [self._channel.get_extra_info(end)[:2] for end in ("peername", "sockname")]
         variables = environment(home, self._channel.get_terminal_type() or "", self._locale)
@@ -208,16 +232,25 @@ class Visit(asyncssh.SSHServerSession[bytes]):
             variables["SIXES_BIND"] = house.bind
         if house.password:
             variables["SIXES_PASSWORD"] = house.password
-        self.game = GuestProcess(self._show)
+        self.game = GuestProcess(self._show_game)
         self.game.resize(*self._channel.get_terminal_size()[:2])
         house.playing[home] = self
         try:
-            return await self.game.run(self._name, house.table, home, variables)
+            status = await self.game.run(self._name, house.table, home, variables)
         finally:
             del house.playing[home]
+        if status not in (0, FAILURE_TOLD):
+            _log.info("a guest's game stopped with status %d", status)
+            stopped = N_("Your game has stopped. Connect again to get your seat back.")
+            self._farewell = self._farewell or stopped
+        return min(status, 1)
 
-    def _say(self, words: Say, **values: str) -> None:
-        text = words.in_language(self._locale.language, **values)
+    def _show_game(self, output: bytes) -> None:
+        self._modes.follow(output)
+        self._show(output)
+
+    def _say(self, message: str, end: str = "\n", **values: str) -> None:
+        text = translate(message, self._locale.language).format(**values) + end
         if self._channel.get_terminal_type() is not None:
             text = text.replace("\n", "\r\n")
         if not self._locale.unicode:
@@ -227,13 +260,6 @@ class Visit(asyncssh.SSHServerSession[bytes]):
     def _show(self, data: bytes) -> None:
         with contextlib.suppress(BrokenPipeError):
             self._channel.write(data)
-
-
-def _decoded(line: bytearray) -> str:
-    try:
-        return line.decode()
-    except UnicodeDecodeError:
-        return line.decode("latin-1")
 
 
 def _composed(password: str) -> bytes:

@@ -85,8 +85,13 @@ def current_language() -> str:
     return _current
 
 
+def translate(message: str, code: str) -> str:
+    """A message in someone else's language, whatever this process speaks."""
+    return _translations(code).gettext(message)
+
+
 def _(message: str) -> str:
-    return _translations(_current).gettext(message)
+    return translate(message, _current)
 
 
 def ngettext(singular: str, plural: str, n: int) -> str:

@@ -1,6 +1,5 @@
 """Rounds played by keyboard through the real OpenSSH client, and read from an emulated screen."""
 
-import contextlib
 import os
 import re
 import shlex
@@ -8,78 +7,14 @@ import socket
 import subprocess
 import tempfile
 
-import pytest
-
+from tests.support.door import ONE_ROUND, HostedDoor, hand_on, play_the_round
 from tests.support.namespaces import require, tool
-from tests.support.openssh import client_options, eventually, free_port, new_key, processes_with, sshd
-from tests.support.players import Players
+from tests.support.openssh import eventually, free_port, new_key, processes_with, sshd
 from tests.support.terminal import ENTER, Terminal, sixes
-
-ONE_ROUND = ("--rounds", 1, "--turn-clock", 0, "--grace", 200, "--name", "Host")
-CARD_IN_HAND = re.compile(r"[│║](\w)([♦♥♠♣])   [│║]")
-SUITS = dict(zip("♦♥♠♣", "DHSC", strict=True))
-
-
-@pytest.fixture
-def stack():
-    with contextlib.ExitStack() as stack:
-        yield stack
-
-
-@pytest.fixture
-def players(stack):
-    return stack.enter_context(Players())
-
-
-def hand_on(screen):
-    """The eight cards that a screen shows before its player has moved."""
-    return screen.wait_for(
-        lambda text: (
-            len(cards := {rank + SUITS[suit] for rank, suit in CARD_IN_HAND.findall(text)}) == 8 and cards
-        )
-    )
-
-
-def play_the_round(host, screens):
-    """Press 1 wherever it is someone's turn, and check that each screen held that seat's own hand."""
-    hands = {name: hand_on(screen) for name, screen in screens.items()}
-    answered = 0
-
-    def move():
-        nonlocal answered
-        for turn in host.all("turn")[answered:]:
-            host.tell(turn["legal"][0])
-            answered += 1
-        for screen in screens.values():
-            if "Your turn" in screen.text:
-                screen.send("1")
-        return host.all("round_end")
-
-    result = eventually(move, 150)[0]
-    names = host.all("start")[0]["names"]
-    assert hands == {name: set(result["hands"][names.index(name)]) for name in screens}
-    assert not host.all("left")
-    for name, screen in screens.items():
-        winner = names[result["winner"]]
-        screen.wait_for(re.compile("You win" if winner == name else f"{winner} wins"))
-
-
-class Door:
-    def __init__(self, stack, players, folder, *arguments, **how):
-        self.host = players.run("host", "--port", 0, "--ssh", 0, *ONE_ROUND, *arguments, **how)
-        self._port = self.host.next("listening")["ssh"].rpartition(":")[2]
-        self._stack, self._folder = stack, folder
-
-    def enter(self, name, key=None, *options, **how):
-        command = ["ssh", *client_options(self._folder, self._port, key), *options, "-l", name, "127.0.0.1"]
-        return self._stack.enter_context(Terminal(command, **how))
-
-    def games(self):
-        return processes_with(f"SIXES_HOME={os.environ['SIXES_HOME']}/ssh/guests/")
 
 
 def test_guests_play_through_the_door_and_only_they_get_their_seats_back(stack, players, tmp_path):
-    door = Door(stack, players, tmp_path, "--start-at", 3, env={"SIXES_PASSWORD": "seña"})
+    door = HostedDoor(stack, players, tmp_path, "--start-at", 3, env={"SIXES_PASSWORD": "seña"})
     key = new_key(tmp_path / "ana")
     ana, bea = door.enter("ana", key), door.enter("bea")
     ana.wait_for("holds your hand")
@@ -116,7 +51,7 @@ def test_guests_play_through_the_door_and_only_they_get_their_seats_back(stack, 
 
 
 def test_a_guest_brings_a_terminal_and_nothing_else_and_leaves_with_the_host(stack, players, tmp_path):
-    door = Door(stack, players, tmp_path, "--start-at", 2, env={"SECRET": "the host's"})
+    door = HostedDoor(stack, players, tmp_path, "--start-at", 2, env={"SECRET": "the host's"})
     key = new_key(tmp_path / "key")
     chosen = "-oSetEnv=SIXES_HOME=/chosen PYTHONSTARTUP=/chosen LANG=es_chosen.UTF-8"
     first = door.enter("[red]x", key, chosen, env={"TERM": "../chosen"})

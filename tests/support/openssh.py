@@ -5,6 +5,7 @@ import getpass
 import os
 import socket
 import subprocess
+import tempfile
 import time
 from pathlib import Path
 
@@ -25,19 +26,36 @@ def new_key(path):
     return path
 
 
-def client_options(folder, port, key=None):
-    """For ssh, scp and sftp alike."""
+def client_options(folder, port, key=None, agent=None):
+    """For ssh, scp and sftp alike. An `agent`'s keys are offered before `key`."""
     require(tool("ssh"), "the OpenSSH client")
     options = {
         "Port": port,
         "IdentityFile": key or "none",
-        "IdentitiesOnly": "yes",
-        "IdentityAgent": "none",
+        "IdentitiesOnly": "no" if agent else "yes",
+        "IdentityAgent": agent or "none",
         "UserKnownHostsFile": folder / "known_hosts",
         "GlobalKnownHostsFile": os.devnull,
         "StrictHostKeyChecking": "accept-new",
     }
     return ["-F", os.devnull, *(f"-o{name}={value}" for name, value in options.items())]
+
+
+@contextlib.contextmanager
+def agent_with(*keys):
+    """Starts an ssh-agent that offers these keys in this order, and gives its socket."""
+    require(tool("ssh-agent"), "the OpenSSH client")
+    with tempfile.TemporaryDirectory() as folder:  # A socket's path must be short.
+        path = Path(folder) / "agent"
+        with subprocess.Popen(["ssh-agent", "-D", "-a", path], stdout=subprocess.PIPE) as agent:
+            try:
+                agent.stdout.readline()
+                subprocess.run(
+                    ["ssh-add", "-q", *keys], env=os.environ | {"SSH_AUTH_SOCK": str(path)}, check=True
+                )
+                yield path
+            finally:
+                agent.terminate()
 
 
 def processes_with(variable):

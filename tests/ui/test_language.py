@@ -11,8 +11,7 @@ import pytest
 
 import sixes_tui
 from sixes_tui.rules import BAD_RULES
-from sixes_tui.ssh.words import Say
-from sixes_tui.ui.language import LOCALE, _, locale_language, ngettext, read_po, set_language
+from sixes_tui.ui.language import LOCALE, _, locale_language, ngettext, read_po, set_language, translate
 
 CATALOGUES = sorted((LOCALE / "es").glob("*.po"))
 
@@ -82,8 +81,12 @@ def test_every_message_has_its_spanish_with_the_same_placeholders():
 
 
 def test_the_ssh_door_says_everything_in_spanish_too():
-    for english, spanish in (say.value for say in Say):
+    said = messages(text for path, text in sources().items() if path.parent.name == "ssh")
+    assert len(said) > 15
+    for (english,) in said:
+        spanish = translate(english, "es")
         assert spanish.strip() and spanish != english and placeholders(spanish) == placeholders(english)
+    assert _("Wrong password.") == "Wrong password."
 
 
 def test_the_check_notices_each_kind_of_gap(tmp_path):
