@@ -45,8 +45,8 @@ def play_the_round(host, screens):
 
 
 class HostedDoor:
-    def __init__(self, stack, players, folder, *arguments, **how):
-        self.host = players.run("host", "--port", 0, "--ssh", 0, *ONE_ROUND, *arguments, **how)
+    def __init__(self, stack, players, folder, *arguments, command=("host", "--port", 0, *ONE_ROUND), **how):
+        self.host = players.run(*command, "--ssh", 0, *arguments, **how)
         listening = self.host.next("listening")
         self.port, self.fingerprint = listening["ssh"].rpartition(":")[2], listening["fingerprint"]
         self._stack, self._folder = stack, folder

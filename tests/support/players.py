@@ -7,14 +7,15 @@ import sys
 import threading
 
 PATIENCE = 120
+CHECKOUT = (sys.executable, "-m", "sixes_tui")
 
 
 class Player:
     """One process. `prefix` goes before the command, to enter a network namespace for example."""
 
-    def __init__(self, *arguments, env=None, prefix=()):
+    def __init__(self, *arguments, env=None, prefix=(), program=CHECKOUT):
         self.process = subprocess.Popen(
-            [*prefix, sys.executable, "-m", "sixes_tui", *map(str, arguments), "--json"],
+            [*prefix, *program, *map(str, arguments), "--json"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
