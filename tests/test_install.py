@@ -50,9 +50,16 @@ def test_the_installed_wheel_plays_in_style_and_in_spanish(wheel, tmp_path):
 
 
 def third_party_imports(folders):
-    """The top names of all that the Python files there import, less the standard library and our own."""
+    """The top names of all that the Python files there import, less Python's and our own."""
     files = [path for folder in folders for path in (ROOT / folder).rglob("*") if is_python(path)]
-    own = {"net", "sixes_tui", "tests", "scripts", *(path.stem for path in (ROOT / "scripts").iterdir())}
+    own = {
+        "_typeshed",
+        "net",
+        "sixes_tui",
+        "tests",
+        "scripts",
+        *(path.stem for path in (ROOT / "scripts").iterdir()),
+    }
     names = set()
     for node in (node for path in files for node in ast.walk(ast.parse(path.read_bytes()))):
         if isinstance(node, ast.Import):

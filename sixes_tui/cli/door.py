@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Self
 from sixes_tui.cli.context import Context, home_path, launcher
 from sixes_tui.ssh import FAILURE_TOLD
 from sixes_tui.table.api.client import Client, Player, Update
-from sixes_tui.table.api.failures import Failure, Trouble
+from sixes_tui.table.api.failures import Failure
 from sixes_tui.table.api.intents import Intent, ShowDoor
 from sixes_tui.table.api.views import Door, LobbyView, Stage, TableView, View
 from sixes_tui.ui.language import _
@@ -93,20 +93,20 @@ class Doorway:
 
 def sit_as_guest(address: str, context: Context, sit: Callable[[Callable[[Player], Client]], int]) -> int:
     """Play as a guest of the door, which shows nothing of standard error: a crash would be told there."""
-    from sixes_tui.ui.words.troubles import failure_text
+    from sixes_tui.ui.words.troubles import GuestFailure, failure_text
 
     failures: list[Failure] = []
 
     def reword(view: View) -> View:
         if isinstance(view, Failure):
-            failures.append(view := _for_guest(view))
+            failures.append(view := GuestFailure(view.trouble, view.detail))
         return view
 
     def join(player: Player) -> Client:
         try:
             return _Relayed(launcher().join(player, address), reword)
         except Failure as failure:
-            failures.append(_for_guest(failure))
+            failures.append(GuestFailure(failure.trouble, failure.detail))
             raise failures[-1] from None
 
     try:
@@ -118,25 +118,6 @@ def sit_as_guest(address: str, context: Context, sit: Callable[[Callable[[Player
         context.console.say(*failure_text(failures[-1]))
         return FAILURE_TOLD
     return status
-
-
-def _for_guest(failure: Failure) -> Failure:
-    """The details of a failure are the host's paths, addresses and libraries."""
-    from sixes_tui.ui.words.troubles import GuestFailure
-
-    files = (Trouble.CANNOT_WRITE, Trouble.BAD_FILE, Trouble.NEWER_FILE)
-    where = _("your saved game") if failure.trouble in files else _("the host's machine")
-    return GuestFailure(failure.trouble, where if failure.detail else "")
-
-
-def as_guest(client: Client) -> Client:
-    """`client`, with its failure worded for someone who came in by the door."""
-    from sixes_tui.ui.words.troubles import GuestFailure
-
-    def reword(view: View) -> View:
-        return GuestFailure(view.trouble, view.detail) if isinstance(view, Failure) else view
-
-    return _Relayed(client, reword)
 
 
 class _Relayed:

@@ -64,11 +64,11 @@ class Folder:
         os.utime(home)
 
     def seat_time(self, home: Path) -> float:
-        """When an unfinished game was last saved there, or 0. All those of this door's table are equal."""
+        """When a seat was last saved there, or 0. All those at this door's table are equal."""
         times = [0.0]
-        for journal in home.glob("games/*.journal"):
+        for kept in [*home.glob("games/*.journal"), *home.glob("games/*.seat")]:
             with contextlib.suppress(OSError):
-                times.append(journal.stat().st_mtime)
+                times.append(kept.stat().st_mtime)
         return min(max(times), self._opened)
 
     def freshest_seat(self, name: str, *, by_key: bool) -> float:

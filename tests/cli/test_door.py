@@ -5,8 +5,9 @@ import socket
 
 import pytest
 
+from tests.support.namespaces import Lan
 from tests.support.piped import Piped, events, run
-from tests.support.terminal import Terminal
+from tests.support.terminal import Terminal, sixes
 
 HOST = ("host", "--json", "--port", 0, "--players", 3)
 
@@ -51,6 +52,16 @@ def test_the_door_stays_open_until_the_guests_have_read_the_standings():
             assert host.process.poll() is None
             guest.send("quit\r")
             assert (guest.wait_exit(), host.finish()) == (0, 0)
+
+
+def test_the_line_for_guests_follows_the_machines_address():
+    with Lan() as lan:
+        machine = lan.host()
+        command = [*machine.prefix, *sixes("host", "--plain", "--ssh", 2222)]
+        with Terminal(command) as host:
+            host.wait_for("ssh -p 2222 yourname@127.0.0.1")
+            lan.plug(machine, "10.66.0.7")
+            host.wait_for("ssh -p 2222 yourname@10.66.0.7")
 
 
 def test_a_door_that_cannot_open_ends_the_table():

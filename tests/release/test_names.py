@@ -30,7 +30,7 @@ def takes_the_same(new, old):
 def test_it_is_really_the_release_that_runs(release):
     where = run(release.python, "-c", "import net, sixes_tui; print(net.__file__, sixes_tui.__file__)")
     assert [path.startswith(str(release.folder)) for path in where.stdout.split()] == [True, True]
-    assert "unrecognized arguments: --first-to" in run(release.program, "play", "--first-to", 2).stderr
+    assert "not understood: --first-to" in run(release.program, "play", "--first-to", 2).stderr
 
 
 def test_every_released_name_imports_from_where_it_was_and_takes_the_same_arguments(release):

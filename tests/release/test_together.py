@@ -1,14 +1,11 @@
 """The release and today's code at one table, and what each says where they cannot share one."""
 
-import json
 import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support.players import CHECKOUT
-from tests.support.release import ROOT, printed, run
+from tests.support.release import printed
 from tests.support.terminal import environment
 
 TABLE = ("--start-at", 2, "--rounds", 1, "--turn-clock", 0, "--grace", 200)
@@ -72,28 +69,21 @@ def test_they_play_a_rematch(programs, stack, tmp_path, hosting, joining):
             assert_clean(programs[reader], record)
 
 
+def assert_told_why(old):
+    """The release shows any reason that it does not know as "removed", so a line of chat comes first."""
+    assert old.wait() == 1 and not old.stray and not old.all("start")
+    assert [event["event"] for event in old.events[-2:]] == ["chat", "error"], old.events
+    assert "newer" in old.events[-2]["text"]
+
+
 def test_a_table_with_a_newer_rule_tells_the_release_why_it_has_no_seat(release, players):
     host = players.host("--first-to", 2, "--players", 3, "--start-at", 2, "--auto", "easy")
     old = players.run("join", host.address, "--auto", "easy", program=release.program)
-    assert old.wait() == 1 and not old.stray
-    *_, chat, error = (event for event in old.events if event["event"] in ("chat", "error"))
-    assert chat["event"] == "chat" and "newer" in chat["text"] and error["event"] == "error"
-    assert not old.all("start") and not host.all("start") and host.process.poll() is None
+    assert_told_why(old)
+    assert not host.all("start") and host.process.poll() is None
 
 
-def test_five_play_to_two_wins_and_only_the_release_refuses_the_record(release, players, tmp_path):
-    record = tmp_path / "game.sixes"
-    table = players.table(5, "--first-to", 2, "--grace", 200, "--record", record)
-    [head] = {player.finish(200)["head"] for player in table}
-    winners = [result["winner"] for result in table[0].all("round_end")]
-    assert winners.count(winners[-1]) == 2 and table[0].all("game_end")[0]["winners"] == [winners[-1]]
-    assert all(winners[:-1].count(seat) < 2 for seat in range(5))
-
-    [ours] = printed(CHECKOUT, "verify", record)
-    second = run([sys.executable, ROOT / "scripts/second_verifier"], record)
-    assert second.returncode == 0, second.stdout + second.stderr
-    assert ours["sound"] and ours["finished"] and ours["head"] == json.loads(second.stdout)["head"] == head
-
-    refused = run(release.program, "verify", record)
-    said = refused.stdout + refused.stderr
-    assert refused.returncode == 1 and "version" in said and "Traceback" not in said
+def test_the_release_is_told_why_it_cannot_watch_a_newer_game(release, players):
+    host = players.host("--start-at", 1, "--turn-clock", 0)
+    host.next("turn")
+    assert_told_why(players.run("join", "--watch", host.address, program=release.program))

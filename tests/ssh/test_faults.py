@@ -61,7 +61,7 @@ def test_a_home_that_cannot_be_written(visit, monkeypatch, term):
 
     monkeypatch.setattr(Folder, "enter", spoil)
     shown = visit(env={"TERM": term})
-    assert "Cannot write your saved game" in shown and "stopped" not in shown
+    assert "cannot store your game" in shown and "stopped" not in shown
 
 
 def test_a_game_that_dies_gives_the_terminal_back(stack, players, tmp_path):

@@ -3,7 +3,8 @@
 import json
 import subprocess
 
-from tests.support.terminal import PATIENCE, Terminal, environment
+from tests.support.openssh import client_options, new_key
+from tests.support.terminal import PATIENCE, Terminal, environment, play_round
 
 
 def _changes(folder):
@@ -67,4 +68,37 @@ def opens_a_table(commands, folder):
     assert json.loads(ending)["head"] == json.loads(guest.splitlines()[-1])["head"]
 
 
-CHECKS = (runs_its_own_copy, plays_and_verifies, has_styles_and_spanish, opens_a_table)
+def plays_on_the_full_screen(commands, folder):
+    play = [commands / "sixes", "play", "--bots", "easy", "--pace", 0]
+    with Terminal(play, env=_changes(folder), cwd=folder) as terminal:
+        play_round(terminal)
+
+
+def plays_through_the_door(commands, folder):
+    how = {"cwd": folder, "env": environment(**_changes(folder)), "stdin": subprocess.DEVNULL, "text": True}
+    table = ["host", "--port", "0", "--ssh", "0", "--start-at", "2", "--players", "3", "--turn-clock", "0"]
+    command = [commands / "sixes", *table, "--json", "--auto", "easy"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, **how) as host:
+        try:
+            port = json.loads(host.stdout.readline())["ssh"].rpartition(":")[2]
+            options = client_options(folder, port, new_key(folder / "key"))
+            with Terminal(["ssh", *options, "ana@127.0.0.1"]) as guest:
+                play_round(guest)
+        finally:
+            host.kill()
+
+
+def completes_in_every_shell(commands, folder):
+    for shell in ("bash", "zsh", "fish", "tcsh"):
+        assert "resume" in _output([commands / "sixes", "completion", shell], folder), shell
+
+
+CHECKS = (
+    runs_its_own_copy,
+    plays_and_verifies,
+    has_styles_and_spanish,
+    opens_a_table,
+    plays_on_the_full_screen,
+    plays_through_the_door,
+    completes_in_every_shell,
+)

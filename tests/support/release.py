@@ -1,4 +1,4 @@
-"""The first release, installed from this checkout's history, and what it takes to run it beside today's code."""
+"""The first release, installed from this checkout's history, to run beside today's code."""
 
 import json
 import shutil
