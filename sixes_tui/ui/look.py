@@ -36,9 +36,14 @@ def is_dumb(environ: Mapping[str, str] = os.environ) -> bool:
     return term in ("dumb", "unknown", "vt52") or (not term and sys.platform != "win32")
 
 
-def is_old() -> bool:
+def is_old(environ: Mapping[str, str] = os.environ) -> bool:
     """Whether the terminal would print the tail of a window title, or of any code as new, on the screen."""
-    return os.environ.get("TERM", "").lower().startswith(_BEFORE_XTERM)
+    return environ.get("TERM", "").lower().startswith(_BEFORE_XTERM)
+
+
+def is_apple_terminal(environ: Mapping[str, str] = os.environ) -> bool:
+    """It has 256 colours, and prints the tail of a question about its modes."""
+    return environ.get("TERM_PROGRAM") == "Apple_Terminal"
 
 
 def _speaks_utf8(environ: Mapping[str, str]) -> bool:

@@ -8,11 +8,10 @@ import threading
 import time
 from contextlib import asynccontextmanager
 from dataclasses import replace
-from unittest import mock
 
 from rich.cells import cell_len
+from rich.color import ColorSystem
 from textual import events
-from textual.keys import _character_to_key
 
 from sixes_tui.table.api.client import Player, Update
 from sixes_tui.ui.app.kit.shell import BACKGROUND
@@ -21,6 +20,7 @@ from sixes_tui.ui.app.opening import AtTable, Menu
 from sixes_tui.ui.language import set_language
 from sixes_tui.ui.look import Look
 from sixes_tui.ui.settings import SettingsFile
+from sixes_tui.ui.terminal.messages import key_event
 
 PATIENCE = 60
 
@@ -115,7 +115,7 @@ class Person:
     async def press(self, *keys):
         # The pilot's own press waits for the whole process to be idle, which it never is beside an engine.
         for key in keys:
-            event = events.Key(*((_character_to_key(key), key) if len(key) == 1 else (key, None)))
+            event = key_event(key)
             event.set_sender(self.app)
             self.app.post_message(event)
             await self.settle()
@@ -150,22 +150,22 @@ async def running(
     guest=False,
     player=None,
     file=None,
-    colours="truecolor",
+    colours=ColorSystem.TRUECOLOR,
     **settings,
 ):
     """`settings` are fields of `Settings`."""
     file = file or SettingsFile(None)
     file.current = replace(file.current, **{"motion": False} | settings)
     set_language(file.current.language or "en")
-    with mock.patch("textual.constants.COLOR_SYSTEM", colours):
-        app = SixesApp(
-            lambda: launcher,
-            player=player or Player("Ana", bind="127.0.0.1"),
-            settings=file,
-            look=look or Look(),
-            opening=opening or Menu(),
-            guest=guest,
-        )
+    app = SixesApp(
+        lambda: launcher,
+        player=player or Player("Ana", bind="127.0.0.1"),
+        settings=file,
+        look=look or Look(),
+        opening=opening or Menu(),
+        guest=guest,
+        colours=colours,
+    )
     try:
         async with app.run_test(size=size, notifications=True) as pilot:
             person = Person(pilot)

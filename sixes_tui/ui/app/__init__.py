@@ -5,8 +5,9 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from sixes_tui.table.api.client import Launcher, Player
+from sixes_tui.ui.app.kit.crash import telling_of_threads
 from sixes_tui.ui.app.opening import Opening
-from sixes_tui.ui.look import Look, is_old, to_ascii
+from sixes_tui.ui.look import Look, to_ascii
 from sixes_tui.ui.settings import SettingsFile
 
 __all__ = ["run_app"]
@@ -25,22 +26,22 @@ def run_app(
 
     A `guest` has the table and its help, and nothing that touches this machine's files or network.
     """
-    from sixes_tui.ui.app.kit.shell import RESTORE_TITLE
+    from sixes_tui.ui.app.kit.shell import hand_over
     from sixes_tui.ui.app.main import SixesApp
+    from sixes_tui.ui.terminal.survey import colour_system
     from sixes_tui.ui.words import failure_text
 
-    titles = not is_old()
+    colours = colour_system()
     app = SixesApp(
-        launch, player=player, settings=settings, look=look, opening=opening, guest=guest, titles=titles
+        launch, player=player, settings=settings, look=look, opening=opening, guest=guest, colours=colours
     )
     try:
-        app.run()
+        with telling_of_threads(lambda failure: hand_over(app, app.warn, failure_text(failure)[0])):
+            app.run()
     finally:
         for client in tuple(app.clients):
             client.close(leaving=app.return_code == 0)
     with suppress(OSError):  # The terminal may be what went away.
-        if titles and sys.stdout.isatty():
-            print(f"\x1b]2;\x1b\\{RESTORE_TITLE}", end="", flush=True)
         if app.failure is not None:
             message = "sixes: " + "\n".join(failure_text(app.failure))
             print(to_ascii(message) if look.ascii else message, file=sys.stderr)

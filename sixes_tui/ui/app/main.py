@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from typing import Any, ClassVar
 
+from rich.color import ColorSystem
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from sixes_tui.table.api.client import Launcher, Player
+from sixes_tui.table.api.views import Connecting
 from sixes_tui.ui.app.kit.dialog import Dialog, yes_or_no
 from sixes_tui.ui.app.kit.shell import Shell
 from sixes_tui.ui.app.opening import AtTable, Browse, History, Menu, Opening, Replaying
@@ -14,13 +16,15 @@ from sixes_tui.ui.app.pages.menu import MenuPage
 from sixes_tui.ui.language import _
 from sixes_tui.ui.look import Look
 from sixes_tui.ui.settings import SettingsFile
+from sixes_tui.ui.terminal.driver import has_shell
 
 
 class SixesApp(Shell):
-    CSS_PATH = "sixes.tcss"
+    CSS_PATH = ["sixes.tcss", "kit/kit.tcss"]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+c,ctrl+q", "interrupt", priority=True),
         Binding("ctrl+l", "repaint", priority=True),
+        Binding("ctrl+z", "suspend", priority=True),
     ]
 
     def __init__(
@@ -32,11 +36,11 @@ class SixesApp(Shell):
         look: Look,
         opening: Opening,
         guest: bool = False,
-        titles: bool = False,
+        colours: ColorSystem = ColorSystem.TRUECOLOR,
     ) -> None:
         if guest and not isinstance(opening, AtTable):
             raise ValueError("a guest can only open at a table")
-        super().__init__(launch, player, settings, look, guest=guest, titles=titles)
+        super().__init__(launch, player, settings, look, guest=guest, colours=colours)
         self._opening = opening
         self._greeting = "" if guest else "\n".join(settings.warnings)
         self._asking: Dialog | None = None
@@ -46,10 +50,10 @@ class SixesApp(Shell):
         match self._opening:
             case Menu():
                 return MenuPage()
-            case AtTable(open=open_table):
+            case AtTable(open=open_table, gauge=gauge):
                 from sixes_tui.ui.app.table.screen import TableScreen
 
-                return TableScreen(open_table)
+                return TableScreen(open_table, gauge)
             case Browse(watch=watch):
                 from sixes_tui.ui.app.pages.join import JoinPage
 
@@ -65,7 +69,6 @@ class SixesApp(Shell):
 
     def on_mount(self) -> None:
         self.announce_turn(False)
-        self.app_resume_signal.subscribe(self, lambda _app: self.action_repaint())
         if self._greeting:
             self.warn(self._greeting)
 
@@ -78,6 +81,24 @@ class SixesApp(Shell):
         for screen in self.screen_stack:
             if isinstance(screen, MenuPage):
                 screen.look_for_games()
+
+    def action_suspend(self) -> None:
+        from sixes_tui.ui.app.table.screen import TableScreen
+
+        states = [screen.state for screen in self.screen_stack if isinstance(screen, TableScreen)]
+        if self.guest:
+            self.warn(_("Ctrl+Z cannot suspend this game: it runs on the host's machine. Press q to leave."))
+        elif any(state.has_company or isinstance(state.view, Connecting) for state in states):
+            self.warn(
+                _(
+                    "Ctrl+Z cannot suspend a table with other people: they would lose touch with you. "
+                    "Press q to leave."
+                )
+            )
+        elif self.terminal is None or not has_shell():
+            self.warn(_("Ctrl+Z cannot suspend Sixes here: there is no shell to bring it back."))
+        else:
+            self.terminal.suspend()
 
     def action_interrupt(self) -> None:
         if self._asking in self.screen_stack:

@@ -110,7 +110,7 @@ async def test_each_move_costs_little_and_the_terminal_shows_what_was_drawn(size
         await person.until(caught_up)
         return len("".join(sent).encode())
 
-    async with running(at(client), size=size) as person:
+    async with running(at(client), size=size, colours=ColorSystem.EIGHT_BIT) as person:
         await person.quiet()
         await painted(person)
         costs = []

@@ -37,9 +37,11 @@ async def test_the_host_can_change_every_rule_and_every_option():
         assert form.rules == Rules(7, 12, 48, True, True, True, True, 40, 5)
         assert form.options == Options(grace=30, turn_clock=30, hints=False, bots="easy")
         same = [f.name for f in fields(Rules) if getattr(form.rules, f.name) == getattr(Rules(), f.name)]
-        assert same == ["target"]
+        assert same == ["target", "first_to"]
         await choose(person, "Play for", "right", "down", *"50")
         assert (form.rules.target, form.rules.ante) == (50, False) and "Sudden death" not in person.text
+        await choose(person, "Rounds to win", "5")
+        assert form.rules.first_to == 5
 
 
 @run_async

@@ -6,11 +6,15 @@ from functools import partial
 from typing import Any
 
 from textual import events
+from textual.app import ComposeResult
 from textual.geometry import Region
 
 from sixes_tui.ui.app.kit.canvas import Canvas
+from sixes_tui.ui.app.kit.field import Field
 from sixes_tui.ui.app.kit.picture import Picture
 from sixes_tui.ui.app.kit.text import Line, cells, cut, pad, width, wrap
+from sixes_tui.ui.language import _
+from sixes_tui.ui.terminal.messages import LINE_END
 
 LABEL = 22
 
@@ -63,6 +67,29 @@ class Text:
 Row = Action | Choice | Number | TextField | Text
 
 
+class _RowField(Field, can_focus=False):
+    """Lies over the text row that the cursor is on. The form keeps the focus and hands it the keys, so that
+    none is lost or overtaken as the cursor moves from row to row."""
+
+    def __init__(self) -> None:
+        super().__init__(0)
+        self.display = False
+        self._label: str | None = None
+
+    def on_mount(self) -> None:
+        self.has_focus = True  # Or it would draw no cursor.
+
+    def hold(self, row: TextField) -> None:
+        if (row.label, row.value) != (self._label, self.value):
+            self._label, self.limit, self.password, self.value = row.label, row.limit, row.secret, row.value
+            self.cursor_position = len(row.value)
+
+    def place(self, region: Region | None) -> None:
+        self.display = region is not None
+        if region is not None:
+            self.styles.margin, self.styles.width = (region.y, 0, 0, region.x), region.width
+
+
 class Form(Picture, can_focus=True):
     """`rows` is asked again, with the width, for each drawing, so the form holds no values of its own."""
 
@@ -79,9 +106,14 @@ class Form(Picture, can_focus=True):
         self._help_lines = help_lines
         self._top = 0
         self._digits = ""
+        self._field = _RowField()
+        self._field_place: tuple[Region, str, str] | None = None
         self.cursor = 0
         self.problem = ""
         """Shown in place of the help until the next key."""
+
+    def compose(self) -> ComposeResult:
+        yield self._field
 
     def rows(self) -> Sequence[Row]:
         rows = self._source(self.size.width or 80)
@@ -98,8 +130,11 @@ class Form(Picture, can_focus=True):
         self._top = min(max(self._top, self.cursor + margin + 1 - room), self.cursor - margin)
         self._top = 0 if first else max(0, min(self._top, len(rows) - room))
         noted = [width(row.label) for row in rows if isinstance(row, Action) and row.note]
+        before, self._field_place = self._field_place, None
         for y, row in enumerate(rows[self._top : self._top + room]):
             self._draw_row(canvas, y, row, self._top + y, max(noted, default=0))
+        if self._field_place != before:
+            self.call_later(self._place_field)
         for y, arrow, shown in ((0, "↑", self._top), (room - 1, "↓", self._top + room < len(rows))):
             if shown:
                 canvas.put(canvas.width - 1, y, arrow, "accent")
@@ -132,14 +167,23 @@ class Form(Picture, can_focus=True):
         canvas.put(2, y, cut(row.label, x - 3), role(""))
         if isinstance(row, TextField):
             typed = "•" * len(row.value) if row.secret else row.value
-            end = canvas.put(x + 2, y, "".join(cells(typed)[-max(room - x - 4, 1) :]), role("strong"))
-            canvas.put(end, y, "_" if here else "" if typed else "–", role("muted"))
+            canvas.put(x + 2, y, "".join(cells(typed)[-max(room - x - 4, 1) :]), role("strong"))
+            if here:
+                self._field_place = Region(x + 2, y, max(room - x - 3, 1), 1), row.label, row.value
+            elif not typed:
+                canvas.put(x + 2, y, "–", "muted")
             return
         shown = row.options[row.value] if isinstance(row, Choice) else str(row.value or row.zero)
         canvas.put(x, y, "‹", role("faint"))
         end = canvas.put(x + 2, y, cut(shown, room - x - 4), role("strong"))
         canvas.put(end + 1, y, "›", role("faint"))
         canvas.spot(Region(x - 1, y, 3, 1), partial(self._click, at, -1), partial(self._hover, at))
+
+    def _place_field(self) -> None:
+        rows = self.rows()
+        if _live(rows) and isinstance(row := rows[self.cursor], TextField):
+            self._field.hold(row)
+        self._field.place(self._field_place and self._field_place[0])
 
     def _hover(self, at: int) -> None:
         if at != self.cursor and len(self.rows()) <= self.size.height - self._help_lines:
@@ -170,29 +214,45 @@ class Form(Picture, can_focus=True):
         elif isinstance(row, Number) and row.value + by in row.values:
             row.set(row.value + by)
 
-    def _type(self, row: TextField | Number, text: str) -> None:
-        if isinstance(row, TextField):
-            row.set((row.value + "".join(char for char in text if char.isprintable()))[: row.limit])
-        elif text.isascii() and text.isdigit():
-            self._digits += text[:9]
-            if int(self._digits) > row.values[-1]:
-                self._digits = text[:9]
-            if int(self._digits) in row.values:
-                row.set(int(self._digits))
+    def _type_digit(self, row: Number, digit: str) -> None:
+        self._digits = self._digits.lstrip("0") + digit
+        if int(self._digits) > row.values[-1]:
+            self._digits = digit
+        if int(self._digits) in row.values:
+            row.set(int(self._digits))
 
-    def on_key(self, event: events.Key) -> None:
+    def _paste_number(self, row: Number, text: str) -> None:
+        self._digits = ""
+        if text.isdecimal() and len(text) < 10 and int(text) in row.values:
+            row.set(int(text))
+        else:
+            words = _("That is not a number from {low} to {high}.")
+            self.problem = words.format(low=row.values[0], high=row.values[-1])
+
+    async def _edit(self, row: TextField, event: events.Key) -> bool:
+        if event.character == "?" and not row.secret:  # It opens the help.
+            return False
+        self._field.hold(row)
+        edited = await self._field.edit(event)
+        if self._field.value != row.value:
+            row.set(self._field.value)
+        return edited
+
+    async def on_key(self, event: events.Key) -> None:
         rows = self.rows()
         # Keys typed in a burst can still arrive after the first of them has opened another screen.
         if not _live(rows) or not self.screen.is_active:
             return
-        row, key, char = rows[self.cursor], event.key, event.character or ""
+        row, key = rows[self.cursor], event.key
+        if key == LINE_END:
+            if self.problem or not isinstance(row, TextField | Number):
+                return
+            key = "enter"
         self.problem = ""
-        if isinstance(row, TextField) and event.is_printable and (char != "?" or row.secret):
-            self._type(row, char)
-        elif isinstance(row, TextField) and key in ("backspace", "ctrl+u", "ctrl+w"):
-            row.set(row.value[:-1] if key == "backspace" else "")
-        elif isinstance(row, Number) and char.isdigit():
-            self._type(row, char)
+        if isinstance(row, TextField) and await self._edit(row, event):
+            pass
+        elif isinstance(row, Number) and key.isdecimal():
+            self._type_digit(row, key)
         elif isinstance(row, Number) and key == "backspace":
             self._digits = str(row.value)[:-1]
             row.set(max(int(self._digits or 0), row.values[0]))
@@ -216,9 +276,16 @@ class Form(Picture, can_focus=True):
 
     def on_paste(self, event: events.Paste) -> None:
         rows = self.rows()
-        if _live(rows) and isinstance(row := rows[self.cursor], TextField | Number):
-            self._type(row, event.text.strip("\r\n"))
-            self.redraw()
+        if not _live(rows) or not self.screen.is_active:
+            return
+        row, self.problem = rows[self.cursor], ""
+        if isinstance(row, TextField):
+            self._field.hold(row)
+            self._field.type_in(event.text)
+            row.set(self._field.value)
+        elif isinstance(row, Number):
+            self._paste_number(row, event.text.strip())
+        self.redraw()
 
     def on_mouse_scroll_down(self) -> None:
         self._move(1, around=False)

@@ -56,10 +56,12 @@ class Picture(Widget):
 
     @property
     def canvas(self) -> Canvas:
-        if self._canvas is None or (self._canvas.width, self._canvas.height) != self.size:
+        old = self._canvas
+        if old is None or (old.width, old.height) != self.size or self._palette is not self.shell.palette:
             self._canvas, self._palette = Canvas(*self.size), self.shell.palette
             self.draw(self._canvas)
-        return self._canvas
+            return self._canvas
+        return old
 
     def render(self) -> str:
         return ""

@@ -70,12 +70,14 @@ _PLAIN = dict.fromkeys(_DARK, "none") | {
     "cursor": "reverse",
     "lit": "reverse",
 }
-# Rounding the other themes to sixteen colours would lose the felt and the greys.
+# Rounding the other themes to sixteen colours would lose the felt and the greys. These paint their own
+# background, since no colour can be read on both a white terminal and a black one.
 _SIXTEEN = _PLAIN | {
+    **dict.fromkeys(("page", "bar", "felt"), "white on black"),
     "accent": "bold yellow",
     "chip": "yellow",
     "good": "green",
-    "bad": "bold red",
+    "bad": "bold bright_red",
     "faint": "green",
     "back": "cyan",
     "talk": "cyan",
@@ -85,7 +87,19 @@ _SIXTEEN = _PLAIN | {
     "dim": "on white",
     **_inks("french", "red", "red", "black", "black"),
     **_inks("spanish", "magenta", "red", "blue", "black"),
-    **_inks("french-text", "red", "red", "none", "none"),
+    **_inks("french-text", "bright_red", "bright_red", "none", "none"),
+    **_inks("spanish-text", "yellow", "bright_red", "cyan", "green"),
+}
+_SIXTEEN_LIGHT = _SIXTEEN | {
+    "page": "black on bright_white",
+    **dict.fromkeys(("bar", "felt"), "black on white"),
+    **dict.fromkeys(("accent", "good", "back", "talk"), "blue"),
+    "chip": "magenta",
+    "bad": "red",
+    "faint": "bright_black",
+    "cursor": "bright_white on blue",
+    **_inks("french-text", "red", "red", "black", "black"),
+    **_inks("spanish-text", "magenta", "red", "blue", "black"),
 }
 
 ROLES: Mapping[str, Mapping[str, str]] = {
@@ -93,6 +107,7 @@ ROLES: Mapping[str, Mapping[str, str]] = {
     "light": _LIGHT,
     "colour-blind": _COLOUR_BLIND,
     "sixteen": _SIXTEEN,
+    "sixteen-light": _SIXTEEN_LIGHT,
     "plain": _PLAIN,
 }
 
@@ -100,26 +115,42 @@ ROLES: Mapping[str, Mapping[str, str]] = {
 class Palette:
     def __init__(self, name: str) -> None:
         self.name = name
+        self._sixteen = name.startswith("sixteen")
         self._styles: dict[str, Style] = {}
 
     def style(self, roles: str) -> Style:
         """Later roles lie over earlier ones."""
         if roles not in self._styles:
-            self._styles[roles] = Style.parse("none") + Style.combine(
+            style = Style.parse("none") + Style.combine(
                 Style.parse(ROLES[self.name][role]) for role in roles.split()
             )
+            # Many terminals show bold as a paler colour, which only a black background can bear.
+            if self._sixteen and style.bgcolor and style.bgcolor.name != "black":
+                style += Style(bold=False)
+            self._styles[roles] = style
         return self._styles[roles]
 
     def theme(self) -> Theme:
-        if self.name in ("sixteen", "plain"):
+        if self.name == "plain":
             return BUILTIN_THEMES["ansi-dark"]
         roles = ROLES[self.name]
-        foreground, background = roles["page"].split(" on ")
-        return Theme(
+        foreground, background, surface, primary = (
+            "ansi_" * self._sixteen + colour
+            for colour in (*roles["page"].split(" on "), roles["bar"].split(" on ")[1], roles["chip"])
+        )
+        theme = Theme(
             name=f"sixes-{self.name}",
-            primary=roles["chip"],
+            primary=primary,
             foreground=foreground,
             background=background,
-            surface=roles["bar"].split(" on ")[1],
-            dark=self.name != "light",
+            surface=surface,
+            dark=not self.name.endswith("light"),
         )
+        if self._sixteen:
+            theme.ansi = True
+            theme.variables = {
+                "surface": surface,
+                "ansi-background": background,
+                "ansi-foreground": foreground,
+            }
+        return theme

@@ -77,7 +77,9 @@ class SettingsPage(Page):
                 settings.theme,
                 themes,
                 self._set("theme"),
-                _("Themes need a terminal with 256 colours.") if few_colours else "",
+                _("Sixteen colours allow only dark and light, and no colour allows no theme.")
+                if few_colours
+                else "",
             ),
             Choice(
                 _("Pace"), settings.pace, paces, self._set("pace"), _("How long a bot waits before it moves.")

@@ -50,22 +50,19 @@ def leave(state: ScreenState, then: Callable[[], object], *, guest: bool) -> Dia
 
 
 def mute(state: ScreenState) -> Dialog:
-    view, names = state.view, []
+    view, muting, names = state.view, state.muting, []
     if isinstance(view, LobbyView):
         names = [name for at, name in enumerate(view.names) if at != view.you]
     elif table := state.table:
         names = [s.name for at, s in enumerate(table.seats) if at != table.you and s.holder is not Holder.BOT]
     names += [t.event.name for t in state.story if isinstance(t.event, Said) and not t.event.yours]
-    names = list(dict.fromkeys([*names, *sorted(state.muted)]))
+    names = list(dict.fromkeys([*names, *muting.names]))
     states = {False: _("heard"), True: _("muted")}
-
-    def set_muted(name: str, muted: bool) -> None:
-        state.muted = state.muted | {name} if muted else state.muted - {name}
 
     def rows() -> list[Row]:
         return [
-            *(Choice(name, name in state.muted, states, partial(set_muted, name)) for name in names),
-            Choice(_("Everyone"), state.silent, states, partial(setattr, state, "silent")),
+            *(Choice(name, muting.is_muted(name), states, partial(muting.set_muted, name)) for name in names),
+            Choice(_("Everyone"), muting.everyone, states, partial(setattr, muting, "everyone")),
             Text(),
             Action(_("Done"), lambda: None),
         ]

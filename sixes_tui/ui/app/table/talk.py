@@ -7,17 +7,18 @@ from typing import ClassVar, assert_never
 from textual.binding import Binding, BindingType
 from textual.geometry import Region
 from textual.message import Message
-from textual.widgets import Input
 
 from sixes_tui.table.api import events
 from sixes_tui.table.api.intents import Say
 from sixes_tui.table.api.text import MAX_CHAT
 from sixes_tui.ui.app.kit.canvas import Canvas
 from sixes_tui.ui.app.kit.faces import Faces
+from sixes_tui.ui.app.kit.field import Field
 from sixes_tui.ui.app.kit.text import Line, cut, wrap
 from sixes_tui.ui.app.table.panel import Panel, SendIntent
 from sixes_tui.ui.app.table.screen_state import ScreenPhase, ScreenState, Told
 from sixes_tui.ui.language import N_, _
+from sixes_tui.ui.terminal.messages import LINE_END
 from sixes_tui.ui.words import card_face, event_text, guest_notice
 
 PHRASES = {"z": N_("Hello!"), "x": N_("Well played!"), "v": N_("Who is holding it?"), "b": N_("Good game!")}
@@ -143,18 +144,17 @@ class Talk(Panel):
         self.slide(-2)
 
 
-class ChatLine(Input):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,tab,shift+tab", "done")]
+class ChatLine(Field):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape,tab,shift+tab", "done"),
+        Binding(LINE_END, "submit"),
+    ]
 
     class Done(Message):
         pass
 
     def __init__(self) -> None:
-        super().__init__(max_length=MAX_CHAT, compact=True, select_on_focus=False)
-        self.cursor_blink = False
-
-    def validate_value(self, value: str) -> str:
-        return "".join(char for char in value if char.isprintable() or char in "\u200c\u200d")
+        super().__init__(MAX_CHAT)
 
     def on_input_submitted(self) -> None:
         if self.value.strip():

@@ -1,21 +1,22 @@
 """The last steps before the terminal: ASCII and no colour where needed, and only the cells that changed."""
 
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
 from rich.cells import set_cell_size
 from rich.color import ColorSystem
-from rich.console import COLOR_SYSTEMS, Console
 from rich.segment import Segment
 from rich.style import Style
-from textual._compositor import ChopsUpdate, CompositorUpdate, LayoutUpdate
 from textual.color import Color
 from textual.filter import LineFilter
+from textual.geometry import Size
 from textual.strip import Strip
 
-from sixes_tui.ui.app.kit.text import cells
 from sixes_tui.ui.look import to_ascii
+from sixes_tui.ui.terminal.adapter import Stroke
+from sixes_tui.ui.terminal.cells import cells
 
 _SYMBOLS = range(0x2010, 0x25FC + 1)
 """Arrows, box lines, blocks and shapes."""
@@ -25,14 +26,25 @@ _DRAWN = str.maketrans("╭╮╰╯●▮", "..''$#")
 
 
 class AsciiOnly(LineFilter):
+    """With `keep_letters`, people's words stay wherever Unicode is sure of their width, as in Japanese."""
+
+    def __init__(self, *, keep_letters: bool = False) -> None:
+        super().__init__()
+        self._keep_letters = keep_letters
+
     def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
-        return [
-            Segment(
-                set_cell_size(to_ascii(part.text.translate(_DRAWN), keep_width=True), part.cell_length),
-                part.style,
-            )
-            for part in segments
-        ]
+        return [Segment(set_cell_size(self._plain(s.text), s.cell_length), s.style) for s in segments]
+
+    def _plain(self, text: str) -> str:
+        text = text.translate(_DRAWN)
+        if not self._keep_letters or text.isascii():
+            return to_ascii(text, keep_width=True)
+        return "".join(char if _is_sure_letter(char) else to_ascii(char, keep_width=True) for char in text)
+
+
+def _is_sure_letter(char: str) -> bool:
+    width = unicodedata.east_asian_width(char)
+    return width in ("W", "F") or (width != "A" and unicodedata.category(char)[0] in "LM")
 
 
 class Colourless(LineFilter):
@@ -49,31 +61,34 @@ class Pen(NamedTuple):
 
 
 class ScreenBuffer:
-    """What the terminal shows now, as the text and the pen of each cell. Clear it when that is in doubt."""
+    """What the terminal shows now, as the text and the pen of each cell.
+
+    Textual sends each changed line again from its widget's left edge, with a reset after every span.
+    Over SSH that is several times the bytes that a move needs.
+    """
 
     def __init__(self) -> None:
-        self.rows: dict[int, dict[int, tuple[str, Pen]]] = {}
-        self.size = (0, 0)
+        self._rows: dict[int, dict[int, tuple[str, Pen]]] = {}
+        self._size = Size(0, 0)
 
+    def forget(self) -> None:
+        """For when what the terminal shows is in doubt."""
+        self._rows.clear()
 
-class Changes(CompositorUpdate):
-    """Textual sends each changed line again from its widget's left edge, with a reset after every span.
-    Over SSH that is several times the bytes that a move needs."""
-
-    def __init__(self, update: LayoutUpdate | ChopsUpdate, buffer: ScreenBuffer) -> None:
-        self._update = update
-        self._buffer = buffer
-
-    def render_segments(self, console: Console) -> str:
-        system = COLOR_SYSTEMS.get(console.color_system or "", ColorSystem.TRUECOLOR)
+    def paint(self, strokes: Iterable[Stroke], size: Size, system: ColorSystem) -> str:
+        """The sequences that make the terminal show `strokes`."""
+        if size != self._size:
+            # What was drawn for the old size fell on other cells than it was meant for.
+            self._size = size
+            self.forget()
         out: list[str] = []
         cursor: tuple[int, int] | None = None
         held = Pen()
-        for left, y, text, style in self._runs():
+        for left, y, text, style in strokes:
             pen = _pen(style, system)
             # A plain space shows nothing but its paper, so any ink will do.
             blank = Pen(paper=pen.paper) if pen.attributes in _UNSEEN_ON_A_SPACE else pen
-            row = self._buffer.rows.setdefault(y, {})
+            row = self._rows.setdefault(y, {})
             for x, cell in enumerate(cells(text), left):
                 shown = (cell, blank if cell == " " else pen)
                 if row.get(x) == shown:
@@ -93,24 +108,6 @@ class Changes(CompositorUpdate):
                 sure = len(cell) == 1 and (ord(cell) < 0x300 or ord(cell) in _SYMBOLS or cell in "♦♥♠♣")
                 cursor = (x + 1, y) if sure else None
         return "".join(out) + ("\x1b[0m" if held != Pen() else "")
-
-    def _runs(self) -> Iterator[tuple[int, int, str, Style | None]]:
-        update = self._update
-        if isinstance(update, LayoutUpdate):
-            left, top = update.region.offset
-            strips = [(left, y, Strip.join(line)) for y, line in enumerate(update.strips, top)]
-        else:
-            # A changed line comes with every widget that it crosses, changed or not.
-            strips = [
-                (x, y, strip)
-                for y, start, end in update.spans
-                for x, strip in update.chops[y].items()
-                if strip and x < end and start < x + strip.cell_length
-            ]
-        for x, y, strip in strips:
-            for segment in strip:
-                yield x, y, segment.text, segment.style
-                x += segment.cell_length
 
 
 @lru_cache(maxsize=1024)

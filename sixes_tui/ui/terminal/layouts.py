@@ -1,0 +1,35 @@
+"""Which shortcut a character stands for on a keyboard that is not set to Latin letters."""
+
+import unicodedata
+
+_LATIN = "qwertyuiopasdfghjklzxcvbnm"
+# What the same keys type in other layouts. A dot is a key that types an ASCII sign, or several letters.
+_LAYOUTS = {
+    "Russian": "йцукенгшщзфывапролдячсмить",
+    "Ukrainian": "йцукенгшщзфівапролдячсмить",
+    "Belarusian": "йцукенгшўзфывапролдячсміть",
+    "Greek": ".ςερτυθιοπασδφγηξκλζχψωβνμ",
+    "Hebrew": "..קראטוןםפשדגכעיחלךזסבהנמצ",
+    "Arabic": "ضصثقفغعهخحشسيبلاتنمئءؤر.ىة",
+    "Thai": "ๆไำพะัีรนยฟหกดเ้่าสผปแอิืท",
+    "Korean": "ㅂㅈㄷㄱㅅㅛㅕㅑㅐㅔㅁㄴㅇㄹㅎㅗㅓㅏㅣㅋㅌㅊㅍㅠㅜㅡ",
+}
+# Where two layouts have a letter on different keys, the first one listed wins.
+_SAME_KEY = {
+    letter: latin
+    for letters in reversed(_LAYOUTS.values())
+    for letter, latin in zip(letters, _LATIN, strict=True)
+    if letter != "."
+} | {"؟": "?", "\u3000": " "}
+_FULL_WIDTH = range(0xFF01, 0xFF5F)
+
+
+def on_latin_keyboard(character: str) -> str:
+    """What the same key types on a US keyboard, in the same case. Unknown characters stay as they are."""
+    if ord(character) in _FULL_WIDTH:
+        return unicodedata.normalize("NFKC", character)
+    if character.isdecimal():
+        return str(int(character))
+    if latin := _SAME_KEY.get(character.lower()):
+        return latin.upper() if character.isupper() else latin
+    return character
