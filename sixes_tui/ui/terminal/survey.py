@@ -16,7 +16,7 @@ _AT_LEAST_256 = ("256col", "direct", "truecolor", "kitty", "alacritty", "foot", 
 _MULTIPLEXERS = ("screen", "tmux")
 _SCREEN, _TMUX, _MOSH = 83, 84, Model(1, 10)
 
-_SYMBOLS = "─♥●…▀"
+_SYMBOLS = "─♥●…"
 """Unicode calls their width ambiguous: one cell, or two in terminals set up for East Asian text."""
 _ROW = 2
 """Where they are tried. On row 1 the answer would look like F3 with a modifier."""
