@@ -94,6 +94,7 @@ def short_game():
 @pytest.mark.parametrize("name", STORED)
 def test_a_stored_record_gets_the_verdict_that_sixes_is_held_to(name):
     expected = json.loads((FORMATS / "records.json").read_text())[name]
+    expected["evidence"] += expected.get("steered", [])
     with (FORMATS / name).open("rb") as file:
         report = verify(file)
     assert comparable(report) == comparable(expected)
@@ -144,7 +145,7 @@ def test_a_changed_byte_is_refused_where_it_is_and_blames_nobody(agreed, name, k
 
 # Each takes the first six entries of a game. Beside it are the verdict and the number of entries that pass.
 DAMAGE = {
-    "empty": (lambda items: b"", "unfinished", 0),
+    "empty": (lambda items: b"", "refused", 0),
     "cut in the first line": (lambda items: FIRST_LINE[:-1], "unfinished", 0),
     "cut in a header": (lambda items: record_of(items) + framed(b"x")[:11], "unfinished", 6),
     "cut in the data": (lambda items: record_of(items)[:-1], "unfinished", 5),
@@ -239,6 +240,37 @@ def test_a_troubled_game_written_from_the_page_alone(agreed, members, rules, see
     assert {"play", "reveal", "drop", "ack", "carry"} <= set(map(kind_of, entries))
     report = agreed(record_of(table.items))
     assert (report["entries"], len(report["evidence"])) == (len(entries), len(table.items) - len(entries))
+
+
+@pytest.mark.parametrize(("bots", "seed"), [("easy", 2), ("normal", 5)])
+def test_a_troubled_game_of_version_2_whose_bots_play_at_random(agreed, bots, seed):
+    table = Table(3, Rules(4, 2, 40, False, False, True, False, None, 6, None, 2), seed, version=2, bots=bots)
+    while table.state.game.rounds_ended < 1:
+        table.write(table.state.due(), table.usual())
+    table.wander(40)
+    assert table.state.game.steered
+    assert agreed(record_of(table.items, version=2))["entries"] == table.state.length
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        [["first_to", 0]],
+        [["first_to", True]],
+        [["first_to", 2], ["sudden_death", True]],
+        [["players", 5]],
+        [["players", 4], ["chips", 3]],
+        [["players", 4], ["players", 4]],
+        [["ante", 1]],
+        [["jokers", True]],
+    ],
+    ids=str,
+)
+def test_both_refuse_named_rules_that_are_not_as_the_page_says(agreed, rules):
+    table = Table(version=2)
+    terms = ["terms", 2, rules, [["grace", 30]], 0, ["A", "B", "C"]]
+    first = table.signed(0, [ZERO, 0, ZERO, 0, ZERO, packb([*table.found[:3], packb(terms)])])
+    assert agreed(record_of([["entry", first]], version=2))["verdict"] == ("refused", 0, None)
 
 
 def dealt_from_the_vector(vector, steps):

@@ -1,9 +1,10 @@
 """Rounds, chips, drops and carrying on ("The game" in protocol.md)."""
 
+from .bots import Turn, first_stray
 from .deal import COMMIT, CUT, DENIAL, SHOW, SHUFFLE, UNLOCK, Deal
 from .encoding import BIN32, Invalid, decode, either, integer, require, tagged
 from .group import L
-from .rules import Rules
+from .rules import Terms
 
 MOVE = either(
     tagged("commit", COMMIT),
@@ -34,9 +35,13 @@ class Game:
     held: list[int]
     played: set[int]
     shares: dict[int, int]
+    turns: list[Turn]
+    signed_turns: dict[int, int]
+    """By seat whose key was rebuilt: how many turns there had been by then."""
 
-    def __init__(self, rules: Rules, box_keys: list[bytes]) -> None:
-        self.rules, self.box_keys = rules, box_keys
+    def __init__(self, terms: Terms, box_keys: list[bytes]) -> None:
+        self.terms, self.box_keys = terms, box_keys
+        self.rules = rules = terms.rules
         self.seats = range(rules.players)
         self.stage = "between"
         self.rounds_ended = 0
@@ -45,6 +50,10 @@ class Game:
         self.chips = [0 if rules.target else rules.chips for _ in self.seats]
         self.last_round = False
         self.audits: list[bool] = []
+        self.wins = [0 for _ in self.seats]
+        self.walkouts = [0 for _ in self.seats]
+        self.steered: list[int] = []
+        """For each round in turn, the peers whose bots strayed."""
 
     @property
     def in_round(self) -> bool:
@@ -58,7 +67,9 @@ class Game:
         return self.complainer if self.stage == "cleared" else self.deal.runners[self.seat]
 
     def winners(self) -> list[int]:
-        return [seat for seat in self.seats if self.stage == "over" and self.chips[seat] == max(self.chips)]
+        wins = self.wins if self.rules.first_to else [0 for _ in self.seats]
+        scores = [(-self.walkouts[seat], wins[seat], self.chips[seat]) for seat in self.seats]
+        return [seat for seat in self.seats if self.stage == "over" and scores[seat] == max(scores)]
 
     def open(self, table: bytes, active: list[int]) -> None:
         self.paid = [0 for _ in self.seats]
@@ -74,7 +85,7 @@ class Game:
         self.deal = Deal(table, self.round, attempt, order, owners, rules.runners(active), self.box_keys)
         self.attempt, self.stage, self.seat = attempt, "commit", self.dealer
         self.held = [owners.count(seat) for seat in self.seats]
-        self.played, self.shares = set(), {}
+        self.played, self.shares, self.turns, self.signed_turns = set(), {}, [], {}
 
     def act(self, data: bytes) -> None:
         move = decode(data, MOVE, "the move")
@@ -131,6 +142,7 @@ class Game:
         if self.stage == "lead":
             self.stage, self.leader = "play", seat
         self.played.add(card)
+        self.turns.append((seat, card))
         self.held[seat] -= 1
         if not self.held[seat]:
             self._win(seat)
@@ -138,6 +150,8 @@ class Game:
 
     def _pass(self) -> None:
         seat = self.seat
+        if self.stage == "play":
+            self.turns.append((seat, None))
         if self.stage == "play" and not self.rules.target:
             if self.rules.sudden_death and self.chips[seat] == 1:
                 self.stage, self.last_round = "reveal", True
@@ -158,6 +172,9 @@ class Game:
             chips[winner] += self.pot
             self.pot = 0
             self.last_round = min(chips) <= rules.floor
+        self.wins[winner] += 1
+        if rules.first_to:
+            self.last_round = self.wins[winner] == rules.first_to
         self.last_round |= self.round == rules.rounds
         self.stage = "reveal"
 
@@ -182,9 +199,21 @@ class Game:
     def _end_round(self) -> None:
         if len(self.deal.seeds) == len(self.seats):
             self.audits.append(self.deal.audit())
+        self._check_bots()
         self.rounds_ended += 1
         self.dealer = self.leader
         self.stage = "over" if self.last_round else "between"
+
+    def _check_bots(self) -> None:
+        deal, steered = self.deal, []
+        for seat, key in sorted(deal.keys.items()):
+            runner = deal.runners[seat]
+            if self.rules.own_seat(runner) != seat and runner not in steered:
+                dealt = {card for card in range(self.rules.cards) if deal.holds(seat, card)}
+                turns = self.turns[: self.signed_turns.get(seat)]
+                if first_stray(self.terms, turns, seat, key, dealt) is not None:
+                    steered.append(runner)
+        self.steered += steered
 
     def acknowledge(self, author: int, dropping: int, shares: list[bytes]) -> None:
         opened = self.in_round and self.deal.unlocked
@@ -199,6 +228,7 @@ class Game:
             return
         if self.deal.unlocked:
             self.deal.keys.update(self.shares)
+            self.signed_turns = dict.fromkeys(self.shares, len(self.turns))
             self._move_known_seats()
         else:
             self._begin_deal(table, active, self.attempt + 1)
@@ -211,7 +241,9 @@ class Game:
                 if owner in stay or owner not in self.deal.runners:
                     self.chips[seat] += self.paid[seat]
                     self.pot -= self.paid[seat]
-                elif self.rules.target:
+                    continue
+                self.walkouts[seat] += self.terms.version > 1 and bool(self.deal.unlocked)
+                if self.rules.target:
                     self.chips[seat] -= ABSENCE_FINE
                 else:
                     self._pay(seat, ABSENCE_FINE)

@@ -10,6 +10,7 @@ from .log import SIGNED, Entry, State, read_entry
 from .table_code import spell
 
 FIRST_LINE = b"sixes record 1\n"
+FIRST_LINES = {FIRST_LINE: 1, b"sixes record 2\n": 2}
 FRAME_HEADER = struct.Struct(">III")
 MAX_FRAME = 1_048_576
 EVIDENCE_WINDOW = 512
@@ -43,6 +44,8 @@ class Reader:
     def __init__(self) -> None:
         self.states: deque[State] = deque(maxlen=EVIDENCE_WINDOW)
         self.evidence: list[dict[str, Any]] = []
+        self.steered: list[dict[str, Any]] = []
+        self.version = 0
         self.blamed: int | None = None
 
     @property
@@ -50,7 +53,12 @@ class Reader:
         return bool(self.states) and self.states[-1].over
 
     def read(self, file: BinaryIO) -> str:
-        require(FIRST_LINE.startswith(file.read(len(FIRST_LINE))), "this is not a record of version 1")
+        line = file.read(len(FIRST_LINE))
+        require(line, "the file is empty")
+        require(
+            any(known.startswith(line) for known in FIRST_LINES), "this is not a record of version 1 or 2"
+        )
+        self.version = FIRST_LINES.get(line, 0)
         while (data := read_frame(file, self.over)) is not None:
             kind, *values = decode(data, ITEM, "the item")
             require(kind == "entry" or (self.states and not self.over), "evidence comes first or last")
@@ -67,7 +75,11 @@ class Reader:
 
     def _entry(self, entry: Entry) -> None:
         if not self.states:
-            self.states.append(State(entry))
+            state = State(entry)
+            require(
+                state.game.terms.version == self.version, "the first line has another version than the game"
+            )
+            self.states.append(state)
             return
         state = self.states[-1]
         try:
@@ -76,6 +88,9 @@ class Reader:
             if state.is_signed(entry) and entry.prev == state.head:
                 self.blamed = self._seat(entry)
             raise
+        for peer in self.states[-1].game.steered[len(state.game.steered) :]:
+            found = {"kind": "steered", "entry": state.length, "seat": state.game.rules.own_seat(peer)}
+            self.steered.append({**found, "reason": "a bot that it ran did not play as published"})
 
     def _refusal(self, trail: list[Entry]) -> None:
         starts = [state for state in self.states if state.head == trail[0].prev]
@@ -123,5 +138,5 @@ def verify(file: BinaryIO) -> dict[str, Any]:
         "chips": state.game.chips if state else [],
         "winners": state.game.winners() if state else [],
         "audits": state.game.audits if state else [],
-        "evidence": reader.evidence,
+        "evidence": reader.evidence + reader.steered,
     }

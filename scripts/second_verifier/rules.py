@@ -1,8 +1,21 @@
 """A table's terms, cards and seats ("The game" in protocol.md)."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from .encoding import among, boolean, decode, fields, integer, list_of, optional, require, text
+from .encoding import (
+    COUNT,
+    among,
+    boolean,
+    decode,
+    either,
+    fields,
+    integer,
+    list_of,
+    optional,
+    require,
+    tagged,
+    text,
+)
 
 GRACE = integer(1, 86_400)
 RULES = fields(
@@ -15,7 +28,23 @@ RULES = fields(
     optional(integer(1, 999)),
 )
 OPTIONS = fields(GRACE, integer(0, 86_400), boolean, among("easy", "normal", "hard"))
-CHARTER = fields(RULES, OPTIONS, list_of(text(24), 1, 8))
+PEOPLE = list_of(text(24), 1, 8)
+NAMED = list_of(fields(text(32), either(integer(-(2**63), 2**64), boolean, text(2**14))), 0, 64)
+TERMS = either(fields(RULES, OPTIONS, PEOPLE), tagged("terms", among(2), NAMED, NAMED, COUNT, PEOPLE))
+RULE_DEFAULTS = {
+    "players": 5,
+    "chips": 10,
+    "cards": 40,
+    "anticlockwise": False,
+    "sudden_death": False,
+    "ante": False,
+    "pay_for_cards": False,
+    "rounds": None,
+    "opener": 6,
+    "target": None,
+    "first_to": None,
+}
+OPTION_DEFAULTS = {"grace": 60, "turn_clock": 45, "hints": True, "bots": "normal"}
 
 
 class Rules(NamedTuple):
@@ -29,6 +58,7 @@ class Rules(NamedTuple):
     rounds: int | None
     opener: int
     target: int | None
+    first_to: int | None = None
 
     @property
     def floor(self) -> int:
@@ -70,9 +100,33 @@ class Rules(NamedTuple):
         return [card for card in range(self.cards) if card not in played and fits(card)]
 
 
-def read_terms(terms: bytes, members: int, grace: int) -> Rules:
-    values, options, people = decode(terms, CHARTER, "the charter")
-    rules = Rules(*values)
+class Terms(NamedTuple):
+    version: int
+    rules: Rules
+    bots: str
+
+
+def in_order(named: list[list[Any]], defaults: dict[str, Any]) -> list[Any]:
+    """The values as version 1 lists them."""
+    names = [name for name, _ in named]
+    require(set(names) <= set(defaults), "the terms have an unknown name")
+    require(names == sorted(set(names)), "the names are not ascending")
+    require(all(value != defaults[name] for name, value in named), "the terms give a default")
+    return list((defaults | dict(named)).values())
+
+
+def read_terms(data: bytes, members: int, grace: int) -> Terms:
+    terms, version, first_to = decode(data, TERMS, "the terms"), 1, None
+    if terms[0] == "terms":
+        _, version, values, options, _, people = terms
+        *values, first_to = in_order(values, RULE_DEFAULTS)
+        options = in_order(options, OPTION_DEFAULTS)
+        sound = RULES(values) and OPTIONS(options) and optional(integer(1, 999))(first_to)
+        require(sound, "the terms are malformed")
+    else:
+        values, options, people = terms
+    rules = Rules(*values, first_to)
+    require(not (rules.first_to and rules.sudden_death), "a game to a number of rounds has sudden death")
     require(len(people) == members, "there is not one name for each member")
     require(members <= rules.players, "there are more members than seats")
     require(options[0] == grace, "the two grace periods differ")
@@ -80,4 +134,4 @@ def read_terms(terms: bytes, members: int, grace: int) -> Rules:
         about_chips = rules.chips != 10 or rules.sudden_death or rules.ante or rules.pay_for_cards
         require(not about_chips, "a game for points has a rule about chips")
     require(rules.chips > rules.floor, "an ante with sudden death needs more than one chip")
-    return rules
+    return Terms(version, rules, options[3])

@@ -18,7 +18,7 @@ from scripts.second_verifier.encoding import ZERO, H, Invalid, frame
 from scripts.second_verifier.group import G, Hs, L, add, card_point, times, weighted_sum
 from scripts.second_verifier.log import State, read_entry
 from scripts.second_verifier.record import FIRST_LINE
-from scripts.second_verifier.rules import Rules
+from scripts.second_verifier.rules import OPTION_DEFAULTS, RULE_DEFAULTS, Rules
 
 PLAIN_RULES = Rules(3, 10, 40, False, False, False, False, 1, 6, None)
 
@@ -28,8 +28,8 @@ def framed(data):
     return length + struct.pack(">II", zlib.crc32(length), zlib.crc32(data)) + data
 
 
-def record_of(items):
-    return FIRST_LINE + b"".join(framed(packb(item)) for item in items)
+def record_of(items, version=1):
+    return FIRST_LINE.replace(b"1", b"%d" % version) + b"".join(framed(packb(item)) for item in items)
 
 
 def scalar(value):
@@ -126,10 +126,16 @@ class Seat:
         return ["play", playable[i], [tags[i], self.key_proof("show", [points[i]], [tags[i]])]]
 
 
+def named(values, defaults):
+    return sorted(
+        [name, value] for name, value in zip(defaults, values, strict=True) if value != defaults[name]
+    )
+
+
 class Table:
     """A log that grows, with the record of it in `items`."""
 
-    def __init__(self, members=3, rules=PLAIN_RULES, seed=0):
+    def __init__(self, members=3, rules=PLAIN_RULES, seed=0, version=1, bots="easy"):
         self.rng = random.Random(seed)
         self.peers = range(members)
         self.keys = [Ed25519PrivateKey.from_private_bytes(self.rng.randbytes(32)) for _ in self.peers]
@@ -138,7 +144,10 @@ class Table:
             [key.public_key().public_bytes_raw(), box_key(self.rng.randbytes(32)), H("pledge", nonce)]
             for key, nonce in zip(self.keys, self.nonces, strict=True)
         ]
-        terms = [rules, [30, 0, True, "easy"], [f"P{peer}" for peer in self.peers]]
+        people, options = [f"P{peer}" for peer in self.peers], [30, 0, True, bots]
+        terms = [rules[:10], options, people]
+        if version == 2:
+            terms = ["terms", 2, named(rules, RULE_DEFAULTS), named(options, OPTION_DEFAULTS), 0, people]
         self.found = ["found", roster, 30, packb(terms)]
         first = self.signed(0, [ZERO, 0, ZERO, 0, ZERO, packb(self.found)])
         self.state, self.items = State(read_entry(first)), [["entry", first]]

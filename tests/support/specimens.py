@@ -3,22 +3,27 @@ Run `python -m tests.support.specimens` to add the ones that are missing."""
 
 import json
 import re
+import tempfile
 from dataclasses import asdict, replace
+from datetime import datetime
 from pathlib import Path
 
 from net.log.entries import Entry
 from net.log.evidence import Logged
 from net.log.frames import first_line, pack
+from net.log.journal import JOURNAL_VERSION
 from net.log.record import RECORD_VERSION, record_chunks
 from net.log.wire import encode
 from sixes_tui.rules import PRESETS, Rules
 from sixes_tui.table.api.events import Back, Left
 from sixes_tui.table.play.saved import JOURNAL_ITEM
 from sixes_tui.table.state.moves import Complains
+from sixes_tui.table.storage.summary import SUMMARY_VERSION, write_summary
 from sixes_tui.table.storage.verify import verify
 from tests.support.cheats import cheat
 from tests.support.simulator import liars
 from tests.support.simulator.repeatable import seeded_secrets
+from tests.support.steering import Steerer
 from tests.support.tables import THREE, honest, mid_round, others, record_of, table
 
 FORMATS = Path(__file__).parent.parent / "formats"
@@ -71,6 +76,11 @@ def _lied_to(liar):
     return lambda: _finished(table(3, ONE, liar=liar))
 
 
+def _steered():
+    world = table(3, Rules(players=4, rounds=2), liar=Steerer(), at=0)
+    return _finished(world)
+
+
 GAMES = {
     "bots": lambda: _finished(table(2, Rules(rounds=2))),
     "drop-and-return": _drop_and_return,
@@ -85,8 +95,12 @@ GAMES = {
         table(2, Rules(3, 4, 48, True, ante=True, pay_for_cards=True, rounds=2))
     ),
     "sudden-death": lambda: _finished(table(1, Rules(chips=1, sudden_death=True))),
+    "first-to": lambda: _finished(table(2, Rules(players=3, chips=1, first_to=2), bots="easy")),
+    "steered-bot": _steered,
     "cinquillo": lambda: _finished(table(2, replace(PRESETS["cinquillo"], rounds=2))),
 }
+ADDED = {2: ("bots", "drop-and-return", "carry-on", "first-to", "steered-bot")}
+"""By version: the games that show what it changed. Version 1 has every game that it can play."""
 
 
 def forged(name):
@@ -104,23 +118,37 @@ def _journal():
     mid_round(world)
     ticket, *rest = world.nodes[0].disk
     solo = encode(replace(JOURNAL_ITEM.decode(ticket), port=0))
-    return b"".join([first_line("journal", 1), *map(pack, [solo, *rest])])
+    return b"".join([first_line("journal", JOURNAL_VERSION), *map(pack, [solo, *rest])])
+
+
+def _summary():
+    world = table(1, Rules(players=3, first_to=1))
+    world.finish()
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "summary"
+        write_summary(path, world.nodes[0].ledger.game_state, 0, datetime(2026, 1, 1), alone=False)
+        return path.read_bytes()
 
 
 def main():
-    wanted = {f"v{RECORD_VERSION}-{name}.sixes": make for name, make in GAMES.items()}
+    wanted = {f"v{RECORD_VERSION}-{name}.sixes": GAMES[name] for name in ADDED[RECORD_VERSION]}
     wanted |= {
         f"forged/{re.sub(r'[^a-z0-9]+', '-', name)}.sixes": lambda name=name: forged(name) for name in FORGED
     }
     (FORMATS / "forged").mkdir(parents=True, exist_ok=True)
     index = FORMATS / "records.json"
     verdicts = json.loads(index.read_text()) if index.exists() else {}
-    for name, make in {**wanted, "v1.journal": _journal}.items():
+    for name, make in {
+        **wanted,
+        f"v{JOURNAL_VERSION}.journal": _journal,
+        f"v{SUMMARY_VERSION}.summary": _summary,
+    }.items():
         if not (FORMATS / name).exists():
             with seeded_secrets(name):
                 (FORMATS / name).write_bytes(make())
         if name in wanted and name not in verdicts:
-            verdicts[name] = asdict(verify(FORMATS / name))
+            verdict = asdict(verify(FORMATS / name))
+            verdicts[name] = {key: value for key, value in verdict.items() if key not in ("game", "ending")}
     index.write_text(
         "{\n" + ",\n".join(f'"{name}": {json.dumps(v)}' for name, v in verdicts.items()) + "\n}\n"
     )
