@@ -44,3 +44,26 @@ def test_names_end_up_different_and_within_the_limit(wanted):
 def test_every_word_of_the_table_code_is_different():
     codes = [in_words(bytes([n, n, 0, 0, 0, n])).split("-") for n in range(64)]
     assert [len(set(words)) for words in zip(*codes, strict=True)] == [64, 64, 64]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\u3164",
+        "\u115f\u1160",
+        "\uffa0",
+        "\u2800 \u2800",
+        "\ufe0f",
+        "\u034f",
+        "\u0301",
+        "\U000e0100",
+        "\U000e0080",
+    ],
+)
+def test_text_that_shows_nothing_is_empty(text):
+    assert (clean(text, MAX_NAME), distinct_name(text, ())) == ("", "Player")
+
+
+@pytest.mark.parametrize("twin", ["Ana\u3164", "A\ufe0fna", "Ana\u034f", "\u2800Ana"])
+def test_what_shows_nothing_cannot_make_a_second_of_one_name(twin):
+    assert distinct_name(twin, ["Ana"]).endswith(" 2")
