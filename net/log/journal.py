@@ -22,13 +22,13 @@ class InUse(Exception):
 
 
 class Journal:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, wait: float = LOCK_WAIT) -> None:
         self.path = path
         self._lock = _lock_for(path)
         self._file: BinaryIO | None = None
         self._version = JOURNAL_VERSION
         try:
-            self._lock.acquire(timeout=LOCK_WAIT)
+            self._lock.acquire(timeout=wait)
         except Timeout:
             raise InUse from None
 
@@ -54,7 +54,8 @@ class Journal:
                     raise
         if not frames:
             raise BadFile("the journal is empty")
-        os.truncate(self.path, end)
+        if end < self.path.stat().st_size:
+            os.truncate(self.path, end)
         self._file = self.path.open("ab", buffering=0)
         return frames
 

@@ -44,6 +44,13 @@ class UnderWay(Failure):
         self.game = game
 
 
+class LobbyClosed(Failure):
+    """The host has said goodbye, so no game will start."""
+
+    def __init__(self) -> None:
+        super().__init__(Trouble.HOST_LEFT)
+
+
 class Joining:
     seated: frozenset[bytes] = frozenset()
     game_id = None
@@ -124,7 +131,7 @@ class Joining:
             case TurnedAway():
                 raise Failure(Trouble.REMOVED)
             case Bye():
-                raise Failure(Trouble.HOST_LEFT)
+                raise LobbyClosed
 
     def intend(self, intent: Intent, now: float) -> None:
         if self._host and isinstance(intent, Say) and (text := clean(intent.text, MAX_CHAT)):

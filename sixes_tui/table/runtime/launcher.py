@@ -1,5 +1,6 @@
 """Opens tables, new or saved, and past games: the `Launcher` that interfaces are given."""
 
+import contextlib
 import errno
 import os
 import secrets
@@ -25,6 +26,7 @@ from sixes_tui.table.api.client import (
     SavedGame,
     Verdict,
 )
+from sixes_tui.table.api.events import LatestInUse
 from sixes_tui.table.api.failures import Failure, Trouble
 from sixes_tui.table.api.text import MAX_NAME, clean
 from sixes_tui.table.api.views import Options
@@ -34,9 +36,11 @@ from sixes_tui.table.runtime import announcements
 from sixes_tui.table.runtime.peer import Peer
 from sixes_tui.table.runtime.peer_io import PeerIO
 from sixes_tui.table.runtime.runner import Runner
+from sixes_tui.table.storage import true_record
 from sixes_tui.table.storage.crypto_check import check_library
+from sixes_tui.table.storage.lobby_seat import LobbySeat
 from sixes_tui.table.storage.replay import load_replay
-from sixes_tui.table.storage.store import Store, Unfinished, writing
+from sixes_tui.table.storage.store import Store, Unfinished, game_of, latest_first, writing
 from sixes_tui.table.storage.verify import verify
 
 if TYPE_CHECKING:
@@ -73,38 +77,51 @@ class TableLauncher:
 
     def join(self, player: Player, address: str, *, watch: bool = False) -> Client:
         player, typed = _reach(player, address)
-        if not watch:
-            self._prepare(player)
-        peer, mesh = _listen(player, replace(_ticket(player), joined=typed), 0)
-        peer.join(time.monotonic(), watch=watch)
-        peer_io = PeerIO(peer, mesh, self._store, player.record)
+        if watch:
+            peer, mesh = _listen(player, replace(_ticket(player), joined=typed), 0)
+            peer.join(time.monotonic(), watch=True)
+            return Runner(PeerIO(peer, mesh, self._store, player.record))
+        self._prepare(player)
+        seat = LobbySeat.find(self._store.folder, name=clean(player.name, MAX_NAME), addresses=typed)
         return Runner(
-            peer_io, fall_back=lambda failure: None if watch else self._old_seat(player, typed, failure)
+            self._knock(player, typed, seat), fall_back=lambda failure: self._old_seat(player, typed, failure)
         )
 
     def resume(self, player: Player, game: str | None = None, progress: Progress | None = None) -> Client:
-        paths = [path for path in self._store.journals() if path.stem.startswith(game or "")]
+        journals = latest_first(self._store.folder, "*.journal")
+        paths = [path for path in journals if path.stem.startswith(game or "")]
+        free = next((path for path in paths if not in_use(path)), None)
+        if not game and (seat := LobbySeat.find(self._store.folder, after=journals[free] if free else 0)):
+            return self._back_to_lobby(player, seat, free)
         if not paths:
             raise Failure(Trouble.NOTHING_TO_RESUME, game or "")
         self._prepare(player)
-        peer_io = self._reopen(player, next((path for path in paths if not in_use(path)), paths[0]))
+        path = free or paths[0]
+        peer_io = self._reopen(player, path, progress=progress)
         hosted = peer_io.mesh is not None and not peer_io.peer.ticket.joined
-        return Runner(peer_io, announcer=_announcer(player, peer_io.peer) if hosted else None)
+        return Runner(
+            peer_io,
+            announcer=_announcer(player, peer_io.peer) if hosted else None,
+            notices=() if game_of(path) == game_of(paths[0]) else (LatestInUse(paths[0].stem),),
+        )
 
     def unfinished(self) -> list[SavedGame]:
         return [game.shown for game in self._store.unfinished()]
 
     def history(self) -> list[PastGame]:
-        return self._store.history()
+        return true_record.history(self._store)
 
     def newer(self) -> list[Path]:
         return self._store.newer()
 
     def verify(self, record: Path, progress: Progress | None = None) -> Verdict:
-        return verify(record, progress=progress)
+        verdict = verify(record, progress=progress)
+        return replace(verdict, preferred=true_record.prefer(self._store, record))
 
     def replay(self, record: Path, progress: Progress | None = None) -> Replay:
-        return load_replay(record, progress)
+        replay = load_replay(record, progress)
+        true_record.prefer(self._store, record)
+        return replay
 
     def browse(
         self, bind: str | None, listener: Callable[[tuple[NearbyTable, ...] | None], None]
@@ -116,6 +133,28 @@ class TableLauncher:
         self._store.prepare()
         if player.record:
             _check_writable(player.record)
+
+    def _knock(self, player: Player, typed: tuple[str, ...], old: LobbySeat | None) -> PeerIO:
+        """Ask for a seat, with the keys of an earlier try if the host may have seated those."""
+        ticket = replace(old.ticket if old else _ticket(player), joined=typed)
+        with contextlib.ExitStack() as undo:
+            if old:
+                undo.callback(old.file.close)
+            peer, mesh = _listen(player, replace(ticket, password=player.password or None), 0)
+            undo.callback(mesh.close)
+            seat = old or LobbySeat.create(self._store.folder, peer.ticket)
+            undo.pop_all()
+        peer.join(time.monotonic())
+        return PeerIO(peer, mesh, self._store, player.record, seat=seat)
+
+    def _back_to_lobby(self, player: Player, seat: LobbySeat, latest_game: Path | None) -> Client:
+        self._prepare(player)
+        if latest_game:
+            # If that table has gone, the next `resume` must not end up here again.
+            with contextlib.suppress(OSError):
+                os.utime(seat.file.path, (time.time(), latest_game.stat().st_mtime - 1))
+        player = replace(player, bind=player.bind or seat.ticket.loopback, password=seat.ticket.password)
+        return Runner(self._knock(player, seat.ticket.joined, seat))
 
     def _old_seat(self, player: Player, typed: tuple[str, ...], failure: Failure) -> PeerIO | None:
         """Joining failed. If that is because we already have a seat there, go back to it."""
@@ -136,12 +175,13 @@ class TableLauncher:
 
     def _belongs_to(self, game: Unfinished, player: Player) -> bool:
         """Where several players of a game share a home, only the name tells their seats apart."""
-        prefix = game.path.stem.partition("-")[0]
-        alone = sum(path.stem.startswith(prefix) for path in self._store.journals()) == 1
+        alone = sum(game_of(path) == game_of(game.path) for path in self._store.journals()) == 1
         return clean(player.name, MAX_NAME) in (game.ticket.name, game.shown.names[game.shown.you]) or alone
 
-    def _reopen(self, player: Player, path: Path, typed: tuple[str, ...] = ()) -> PeerIO:
-        journal, ticket, saved = self._store.reopen(path)
+    def _reopen(
+        self, player: Player, path: Path, typed: tuple[str, ...] = (), progress: Progress | None = None
+    ) -> PeerIO:
+        journal, ticket, saved = self._store.reopen(path, progress)
         ticket = replace(ticket, joined=typed or ticket.joined)
         player = replace(player, bind=player.bind or (None if typed else ticket.loopback))
         mesh = None

@@ -11,9 +11,11 @@ from typing import TYPE_CHECKING
 from net.log.journal import Journal
 from net.transport.errors import DialTrouble, NotLocal
 from net.transport.events import DialFailed, Down, LinkEvent, Received, Up
-from sixes_tui.table.api.events import Event, GameEnded
+from sixes_tui.table.api.events import Event, GameEnded, RecordNotWritten
 from sixes_tui.table.api.failures import Failure, Trouble
+from sixes_tui.table.lobby.joining import LobbyClosed
 from sixes_tui.table.runtime.peer import Peer
+from sixes_tui.table.storage.lobby_seat import LobbySeat
 from sixes_tui.table.storage.store import Store, write_record, writing
 
 if TYPE_CHECKING:
@@ -23,6 +25,7 @@ log = logging.getLogger(__name__)
 
 LONGEST_WAIT = ADDRESS_CHECK = 3.0
 """Seconds. The second is between looks at this machine's addresses, which change with its Wi-Fi."""
+_TURNED_AWAY = (Trouble.TABLE_FULL, Trouble.UNDER_WAY, Trouble.REMOVED, Trouble.BAD_HOST, Trouble.NEEDS_NEWER)
 
 
 class PeerIO:
@@ -35,13 +38,15 @@ class PeerIO:
         store: Store,
         record: Path | None,
         journal: Journal | None = None,
+        seat: LobbySeat | None = None,
     ) -> None:
         self.peer, self.mesh = peer, mesh
         self.answer_by = math.inf
         """Give up unless a seated peer has answered by then."""
-        self.reached = False
+        self._reached = False
         """Someone whom we dialled has answered."""
         self._store, self._record, self._journal = store, record, journal
+        self._seat = seat
         self._bell = threading.Event()
         self._dials: frozenset[str] = frozenset()
         self._seated: frozenset[bytes] = frozenset()
@@ -78,6 +83,7 @@ class PeerIO:
             return []
         self._broken = True
         if output.begins and live:
+            self._give_up_seat()  # First: with both files, this seat could be played from two places.
             self._journal = self._store.begin(live, output.frames)
         elif output.frames and self._journal:
             with writing(self._journal.path):
@@ -86,31 +92,60 @@ class PeerIO:
         if self.mesh:
             for key, data in output.sends:
                 self.mesh.send(key, data)
-        if any(isinstance(event, GameEnded) for event in output.events):
-            self._keep_record()
-        return output.events
+        events: list[Event] = []
+        for event in output.events:
+            events += [*self._keep_record(), event] if isinstance(event, GameEnded) else [event]
+        return events
 
-    def close(self, *, leaving: bool) -> None:
+    def close(self, *, leaving: bool, failure: Failure | None = None) -> None:
         try:
             if leaving:
                 self.peer.leave()
                 self.flush()
-            if self.peer.live and not self.peer.live.ended and not self._broken:
-                self._keep_record()
+            unkept = self.peer.live and not self.peer.live.ended and not self._broken
+            if unkept and (warnings := self._keep_record()):
+                raise Failure(Trouble.CANNOT_WRITE, warnings[0].detail)
         finally:
+            if leaving or (failure and not self._may_be_seated(failure)):
+                with contextlib.suppress(Failure):
+                    self._give_up_seat()
+            if self._seat:
+                self._seat.file.close()
             if self._journal:
                 self._journal.close()
             if self.mesh:
                 self.mesh.close()
 
-    def _keep_record(self) -> None:
-        live = self.peer.live
+    def _may_be_seated(self, failure: Failure) -> bool:
+        """Whether the host may yet start, or have started, a game with our key in it."""
+        if failure.trouble in _TURNED_AWAY or isinstance(failure, LobbyClosed):
+            return False
+        return self._reached or bool(self._seat and self._seat.knocked_before)
+
+    def _give_up_seat(self) -> None:
+        if seat := self._seat:
+            self._seat = None
+            with writing(seat.file.path):
+                seat.file.delete()
+
+    def _keep_record(self) -> list[RecordNotWritten]:
+        """Tries both places. A game that has been played keeps its result, whatever the disk does."""
+        live, failures, copy = self.peer.live, [], None
         assert live is not None
         if self._journal and live.chain.ledger.due is None:
-            self._store.finish(live, self._journal)
-            self._journal = None
+            journal, self._journal = self._journal, None
+            try:
+                copy = self._store.finish(live, journal)
+            except Failure as failure:
+                journal.close()  # It stays, so `sixes resume` can try again.
+                failures.append(failure)
         if self._record:
-            write_record(self._record, live.chain)
+            try:
+                write_record(self._record, live.chain)
+                copy = copy or self._record
+            except Failure as failure:
+                failures.append(failure)
+        return [RecordNotWritten(failure.detail, copy) for failure in failures]
 
     def _steer(self, mesh: "Mesh") -> None:
         dials, seated = self.peer.dials, self.peer.seated
@@ -127,7 +162,7 @@ class PeerIO:
         match event:
             case Up():
                 log.info("link up: %s", event.key[:4].hex())
-                self.reached = self.reached or event.address is not None
+                self._reached = self._reached or event.address is not None
                 self.peer.link_up(event.key, event.address, now)
             case Down():
                 log.info("link down: %s", event.key[:4].hex())
@@ -136,7 +171,7 @@ class PeerIO:
                 self.peer.receive(event.key, event.data, now)
             case DialFailed() if event.reason is not DialTrouble.NO_ANSWER:
                 log.info("a dial was refused: %s", event.reason)
-                if self.peer.live is None and not self.reached:
+                if self.peer.live is None and not self._reached:
                     other_version = event.reason is DialTrouble.OTHER_VERSION
                     raise Failure(_trouble(event.reason), event.detail if other_version else "")
 

@@ -1,4 +1,4 @@
-"""Runs a station on a thread of its own, so that no proof ever holds up a screen."""
+"""Runs a peer on a thread of its own, so that no proof ever holds up a screen."""
 
 import logging
 import queue
@@ -27,13 +27,15 @@ class Runner:
         *,
         announcer: TableAnnouncer | None = None,
         fall_back: Callable[[Failure], PeerIO | None] = lambda failure: None,
+        notices: tuple[Event, ...] = (),
     ) -> None:
-        """`fall_back` may offer a second station, once, when the first one fails."""
+        """`fall_back` may offer a second try, once, when the first fails. `notices` are told first."""
         self._peer_io, self._announcer, self._fall_back = peer_io, announcer, fall_back
         self._intents: queue.SimpleQueue[Intent] = queue.SimpleQueue()
         self._thread: threading.Thread | None = None
         self._closing = self._leaving = False
         self._view: View | None = None
+        self._notices = notices
 
     def start(self, listener: Callable[[Update], None]) -> None:
         self._thread = threading.Thread(target=self._run, args=(listener,), name="table", daemon=True)
@@ -75,9 +77,9 @@ class Runner:
                 self._announcer.close()
 
     def _serve(self, listener: Callable[[Update], None]) -> None:
-        peer_io, peer = self._peer_io, self._peer_io.peer
+        peer_io, peer, failure = self._peer_io, self._peer_io.peer, None
         try:
-            self._publish(listener, peer_io.flush())
+            self._publish(listener, [*peer_io.flush(), *self._notices])
             while not self._closing:
                 peer.step(time.monotonic())
                 self._publish(listener, peer_io.flush())
@@ -85,8 +87,11 @@ class Runner:
                     peer_io.wait()
                 else:
                     peer.intend(self._intents.get(), time.monotonic())
+        except Failure as error:
+            failure = error
+            raise
         finally:
-            peer_io.close(leaving=self._leaving)
+            peer_io.close(leaving=self._leaving, failure=failure)
 
     def _publish(self, listener: Callable[[Update], None], events: list[Event]) -> None:
         view = self._peer_io.peer.view(time.monotonic())

@@ -29,8 +29,10 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
+ID_LENGTH = 12
+
 _NEWER = (NewerFormat, NeedsNewer)
-_UNREADABLE = (OSError, BadFile, CutShort, Malformed, Refused)
+UNREADABLE = (OSError, BadFile, CutShort, Malformed, Refused)
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,20 @@ def writing(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise Failure(Trouble.CANNOT_WRITE, system_reason(path, error)) from error
+
+
+def latest_first(folder: Path, pattern: str) -> dict[Path, float]:
+    """Each file with the time of its last change."""
+    times = {}
+    for path in folder.glob(pattern):
+        with contextlib.suppress(OSError):
+            times[path] = path.stat().st_mtime
+    return dict(sorted(times.items(), key=lambda item: item[1], reverse=True))
+
+
+def game_of(path: Path) -> str:
+    """What the names of all the files of one game start with."""
+    return path.stem.partition("-")[0]
 
 
 def write_record(path: Path, chain: Chain[GameState]) -> None:
@@ -69,7 +85,7 @@ class Store:
 
     def begin(self, live: LiveGame, frames: list[bytes]) -> Journal:
         """The seat is part of the name, since several players may share a home."""
-        path = self.folder / f"{live.chain.id.hex()[:12]}-{live.seat}.journal"
+        path = self.folder / f"{live.chain.id.hex()[:ID_LENGTH]}-{live.seat}.journal"
         with writing(path):
             journal = Journal(path)
             journal.create(frames)
@@ -93,28 +109,25 @@ class Store:
                 error if isinstance(error, Failure) else Failure(Trouble.BAD_FILE, f"{path}: {error}")
             ) from None
 
-    def finish(self, live: LiveGame, journal: Journal) -> None:
-        """The journal, with its secrets, goes only once the record is safe."""
+    def finish(self, live: LiveGame, journal: Journal) -> Path:
+        """Returns the record. The journal, with its secrets, goes only once that is safe."""
         assert live.seat is not None
         write_record(journal.path.with_suffix(".sixes"), live.chain)
         with writing(journal.path):
             path, alone = journal.path.with_suffix(".summary"), ending_of(live.chain).alone
             write_summary(path, live.chain.ledger.game_state, live.seat, datetime.now(), alone=alone)
             journal.delete()
+        return journal.path.with_suffix(".sixes")
 
     def journals(self) -> list[Path]:
         """The latest first."""
-        times = {}
-        for path in self.folder.glob("*.journal"):
-            with contextlib.suppress(OSError):
-                times[path] = path.stat().st_mtime
-        return sorted(times, key=times.__getitem__, reverse=True)
+        return list(latest_first(self.folder, "*.journal"))
 
     def unfinished(self) -> list[Unfinished]:
         return _readable(self.journals(), lambda path: None if in_use(path) else _peek(path))
 
-    def history(self) -> list[PastGame]:
-        games = _readable(self.folder.glob("*.summary"), read_summary)
+    def history(self, prefix: str = "") -> list[PastGame]:
+        games = _readable(self.folder.glob(f"{prefix}*.summary"), read_summary)
         return sorted(games, key=lambda game: game.ended, reverse=True)
 
     def newer(self) -> list[Path]:
@@ -130,7 +143,7 @@ def _readable(paths: Iterable[Path], read: Callable[[Path], T | None]) -> list[T
         try:
             if game := read(path):
                 found.append(game)
-        except _UNREADABLE as error:
+        except UNREADABLE as error:
             log.warning("cannot list %s: %s", path.name, type(error).__name__)
     return found
 
@@ -138,7 +151,7 @@ def _readable(paths: Iterable[Path], read: Callable[[Path], T | None]) -> list[T
 def _is_newer(path: Path, read: Callable[[Path], object]) -> bool:
     try:
         read(path)
-    except _UNREADABLE as error:
+    except UNREADABLE as error:
         return isinstance(error, _NEWER)
     return False
 

@@ -1,0 +1,29 @@
+from types import SimpleNamespace
+
+import pytest
+
+from net.log.wire import encode
+from net.transport import discovery
+from sixes_tui.rules import Rules
+from sixes_tui.table.api.views import LobbyView, Options
+from sixes_tui.table.runtime.announcements import TableAnnouncer, _read
+
+RULES = Rules(players=4, ante=True, first_to=3)
+
+
+@pytest.mark.parametrize(
+    ("change", "listed"),
+    [
+        ({}, RULES),
+        ({"later": None}, Rules(players=4, ante=True)),
+        ({"later": encode([["jokers", True]]).hex()}, Rules(players=4, ante=True)),
+        ({"later": "zz"}, None),
+    ],
+)
+def test_a_table_is_listed_with_as_many_of_its_rules_as_the_reader_knows(monkeypatch, change, listed):
+    announced = {}
+    monkeypatch.setattr(discovery, "Announcer", lambda bind, port, info: announced.update(info))
+    TableAnnouncer(None, 1, password=False).show(LobbyView(("Ana",), 0, RULES, Options(), ()))
+    info = {key: value for key, value in (announced | change).items() if value is not None}
+    table = _read(SimpleNamespace(info=info, addresses=("192.0.2.1:1",)))
+    assert (table and table.rules) == listed
