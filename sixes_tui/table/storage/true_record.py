@@ -12,6 +12,7 @@ from net.log.record import read_record
 from sixes_tui.table.api.client import PastGame
 from sixes_tui.table.api.failures import Failure
 from sixes_tui.table.state.game_state import GameState
+from sixes_tui.table.storage.record_file import open_record_file
 from sixes_tui.table.storage.store import ID_LENGTH, UNREADABLE, Store, game_of
 from sixes_tui.table.storage.summary import write_summary
 from sixes_tui.table.storage.verify import verify
@@ -56,7 +57,8 @@ def _replace(own: PastGame, record: Path) -> bool:
             return False
         if not (aside := own.record.with_suffix(".alone")).exists():
             write_whole(aside, [own.record.read_bytes()])
-        write_whole(own.record, [record.read_bytes()])
+        with open_record_file(record) as file:
+            write_whole(own.record, [file.read()])
         write_summary(own.record.with_suffix(".summary"), states[0], own.you, own.ended, alone=False)
     except (Failure, OSError) as error:
         log.warning("cannot take %s into the history: %s", record.name, type(error).__name__)
@@ -66,9 +68,9 @@ def _replace(own: PastGame, record: Path) -> bool:
 
 def _game_in(record: Path) -> str | None:
     """The first entry's id. A pipe cannot be read a second time, so it is left alone."""
-    with contextlib.suppress(*UNREADABLE):
+    with contextlib.suppress(Failure, *UNREADABLE):
         if record.is_file():
-            with record.open("rb") as file:
+            with open_record_file(record) as file:
                 first = next(read_record(file), None)
             return Entry.read(first.entry).id.hex() if isinstance(first, Logged) else None
     return None
