@@ -1,11 +1,14 @@
 """The release and today's code at one table, and what each says where they cannot share one."""
 
+import json
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support.release import printed
+from tests.support.players import CHECKOUT
+from tests.support.release import ROOT, printed, run
 from tests.support.terminal import environment
 
 TABLE = ("--start-at", 2, "--rounds", 1, "--turn-clock", 0, "--grace", 200)
@@ -87,3 +90,21 @@ def test_the_release_is_told_why_it_cannot_watch_a_newer_game(release, players):
     host = players.host("--start-at", 1, "--turn-clock", 0)
     host.next("turn")
     assert_told_why(players.run("join", "--watch", host.address, program=release.program))
+
+
+def test_five_play_to_two_wins_and_only_the_release_refuses_the_record(release, players, tmp_path):
+    record = tmp_path / "game.sixes"
+    table = players.table(5, "--first-to", 2, "--grace", 200, "--record", record)
+    [head] = {player.finish(200)["head"] for player in table}
+    winners = [result["winner"] for result in table[0].all("round_end")]
+    assert winners.count(winners[-1]) == 2 and table[0].all("game_end")[0]["winners"] == [winners[-1]]
+    assert all(winners[:-1].count(seat) < 2 for seat in range(5))
+
+    [ours] = printed(CHECKOUT, "verify", record)
+    second = run([sys.executable, ROOT / "scripts/second_verifier"], record)
+    assert second.returncode == 0, second.stdout + second.stderr
+    assert ours["sound"] and ours["finished"] and ours["head"] == json.loads(second.stdout)["head"] == head
+
+    refused = run(release.program, "verify", record)
+    said = refused.stdout + refused.stderr
+    assert refused.returncode == 1 and "of format 2; this version" in said and "Traceback" not in said
