@@ -8,6 +8,8 @@ import os
 import time
 from pathlib import Path
 
+from benchmarks.measures import report
+
 from sixes_tui.table.storage.verify import verify
 from tests.support.players import Players
 
@@ -38,5 +40,9 @@ def run() -> bool:
         for table, heads, verdict in zip(tables, endings, verdicts, strict=True)
     )
     rounds = sum(verdict.rounds for verdict in verdicts)
-    print(f"{good} of {TABLES} tables finished whole and verified: {rounds} rounds in {seconds:.0f} s")
-    return good == TABLES
+    return report(
+        f"{TABLES} tables of {PEOPLE} processes at once",
+        f"{good} finish whole and verify: {rounds} rounds in {seconds:.0f} s",
+        "all",
+        good == TABLES,
+    )

@@ -10,16 +10,15 @@ import statistics
 import time
 from collections import Counter
 
-from nacl.bindings import crypto_scalarmult_ed25519_noclamp
+from benchmarks.measures import in_multiplications, one_multiplication, report
 
-from net.crypto import group
 from net.log.wire import encode
 from sixes_tui.rules import Rules
 from sixes_tui.table.api.events import Dealt
 from tests.support.simulator.world import World
 
 DEALS = 15
-MOST_MULTIPLICATIONS, AIM, MOST_BYTES = 2000, 1200, 50_000
+MOST_MULTIPLICATIONS, AIM, MOST_BYTES = 1350, 1200, 50_000
 SIGNING_IN = 6
 """Entries before the first round opens."""
 
@@ -49,15 +48,6 @@ def still_dealing(ledger) -> bool:
     return ledger.game_state.round is None or ledger.game_state.round.stage == "dealing"
 
 
-def one_multiplication(times: int = 500) -> float:
-    scalar = group.write_scalar(group.random_scalar())
-    point = group.multiply(group.random_scalar(), group.G)
-    start = time.process_time()
-    for _ in range(times):
-        crypto_scalarmult_ed25519_noclamp(scalar, point)
-    return (time.process_time() - start) / times
-
-
 def run() -> bool:
     units, costs, size = [], [], 0
     for _ in range(DEALS):
@@ -67,10 +57,12 @@ def run() -> bool:
         costs.append([world.seconds[peer] / units[-1] for peer in range(5)])
         size = max(size, world.bytes)
     unit, most = statistics.median(units), max(map(statistics.median, zip(*costs, strict=True)))
-    print(f"one multiplication: {unit * 1e6:.0f} µs")
-    print(
-        f"a deal, for each peer: {most:,.0f} multiplications, {most * unit * 1e3:.0f} ms"
-        f" (at most {MOST_MULTIPLICATIONS:,}; aim {AIM:,})"
+    report("one multiplication", f"{unit * 1e6:.0f} µs")
+    return report(
+        "a deal's CPU for each of five peers",
+        in_multiplications(most * unit, unit),
+        f"at most {MOST_MULTIPLICATIONS:,} (the aim is {AIM:,})",
+        most <= MOST_MULTIPLICATIONS,
+    ) & report(
+        "a deal's entries", f"{size / 1e3:.1f} kB", f"at most {MOST_BYTES / 1e3:.0f}", size <= MOST_BYTES
     )
-    print(f"a deal's entries: {size:,} bytes (at most {MOST_BYTES:,})")
-    return most <= MOST_MULTIPLICATIONS and size <= MOST_BYTES

@@ -6,14 +6,16 @@ import random
 import statistics
 import time
 
+from benchmarks.measures import in_multiplications, one_multiplication, report
+
 from sixes_tui.bots import SeatView, make_bot
 from sixes_tui.bots.offline_game import play_game
 from sixes_tui.rules import PRESETS, Card, Rules
 
-TARGET_MS = 150
+MOST_MULTIPLICATIONS = 1800
 TABLES = {
-    "default": Rules(),
-    "cinquillo": PRESETS["cinquillo"],
+    "the default game": Rules(),
+    "Cinquillo": PRESETS["cinquillo"],
     "3 seats, 48 cards": Rules(players=3, cards=48, rounds=3),
     "8 seats, 48 cards": Rules(players=8, cards=48, pay_for_cards=True),
 }
@@ -22,24 +24,28 @@ TABLES = {
 class Timed:
     def __init__(self) -> None:
         self.bot = make_bot("hard")
-        self.milliseconds: list[float] = []
+        self.seconds: list[float] = []
 
     def choose(self, view: SeatView) -> Card:
         start = time.process_time()
         card = self.bot.choose(view)
         if len(view.legal) > 1:
-            self.milliseconds.append(1000 * (time.process_time() - start))
+            self.seconds.append(time.process_time() - start)
         return card
 
 
 def run() -> bool:
     met = True
     for name, rules in TABLES.items():
-        timed = Timed()
+        timed, before = Timed(), one_multiplication()
         for seed in range(10):
             other = make_bot(("normal", "easy")[seed % 2], random.Random(-seed))
             play_game(rules, [timed] + [other] * (rules.players - 1), random.Random(seed))
-        mean, longest = statistics.mean(timed.milliseconds), max(timed.milliseconds)
-        print(f"hard decision, {name}: mean {mean:.0f} ms, longest {longest:.0f} ms (target: {TARGET_MS} ms)")
-        met &= longest <= TARGET_MS
+        unit, longest = (before + one_multiplication()) / 2, max(timed.seconds)
+        met &= report(
+            f"the longest decision: {name}",
+            f"{in_multiplications(longest, unit)}; the mean is {statistics.mean(timed.seconds) * 1e3:.0f} ms",
+            f"at most {MOST_MULTIPLICATIONS:,}",
+            longest / unit <= MOST_MULTIPLICATIONS,
+        )
     return met

@@ -1,12 +1,14 @@
 """Input past each stated limit of size, depth or rate: is it refused, how quickly, and in how much memory?
 
-Each case runs in a forked process that may grow by 256 MB of address space, and use 10 s of CPU.
-The time is CPU time, and the memory is the growth of the peak resident size. The input is made beforehand,
-and fed as bytes to the code that the links and the commands feed. A flood is 10,000 messages at one instant,
-to a peer of a real three-person game. Linux only.
+Each case runs in a forked process that may grow by 256 MB of address space, and use five times the CPU of the
+largest target. The time is CPU time, and the memory is the growth of the peak resident size. The input is
+made beforehand, and fed as bytes to the code that the links and the commands feed. A flood is 10,000 messages
+at one instant, to a peer of a real three-person game. Linux only.
 """
 
+import gzip
 import logging
+import math
 import multiprocessing
 import resource
 import tempfile
@@ -16,6 +18,8 @@ from dataclasses import replace
 from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
+
+from benchmarks.measures import in_multiplications, one_multiplication, report
 
 from net.log import frames
 from net.log.entries import MAX_BODY, Entry
@@ -41,9 +45,9 @@ from sixes_tui.table.storage.verify import verify
 from tests.support.simulator.world import World
 
 FLOOD = 10_000
-CAP_BYTES, CAP_SECONDS = 256 << 20, 10
-MESSAGE_TARGET, FILE_TARGET, FLOOD_TARGET = (0.05, 16), (0.5, 100), (2.0, 16)
-"""Seconds of CPU, and MB."""
+CAP_BYTES, CAP_MULTIPLICATIONS = 256 << 20, 125_000
+MESSAGE_TARGET, FILE_TARGET, FLOOD_TARGET = (600, 16), (6000, 100), (25_000, 16)
+"""Multiplications, and MB."""
 
 Case = tuple[str, Callable[[], bool]]
 """A name, and a function that says whether the input was refused."""
@@ -112,6 +116,9 @@ def files(folder: Path) -> Iterator[Case]:
                 file.write(frames.first_line(kind, 1) + data)
                 file.truncate(1 << 30 if "1 GB" in name else None)
             yield f"{kind}: {name}", partial(refused, kind, path)
+    bomb = folder / "bomb.gz"
+    bomb.write_bytes(gzip.compress(frames.first_line("record", 1)) + gzip.compress(bytes(1 << 20)) * 1024)
+    yield "record: 1 GB of zeros, gzipped", partial(refused, "record", bomb)
 
 
 def floods() -> Iterator[Case]:
@@ -168,43 +175,49 @@ def _guessed(sources: list[str], most: int) -> bool:
     return sum(guesses.admit(source, 0) for source in sources) == most
 
 
-def _capped(case: Callable[[], bool], report: Connection) -> None:
+def _capped(case: Callable[[], bool], seconds: int, outcome: Connection) -> None:
     logging.disable()
     size = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
     resource.setrlimit(resource.RLIMIT_AS, (size + CAP_BYTES,) * 2)
-    resource.setrlimit(resource.RLIMIT_CPU, (CAP_SECONDS,) * 2)
+    resource.setrlimit(resource.RLIMIT_CPU, (seconds,) * 2)
     peak, start = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, time.process_time()
     refused = case()
-    seconds = time.process_time() - start
-    report.send((refused, seconds, (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - peak) / 1024))
+    spent = time.process_time() - start
+    outcome.send((refused, spent, (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - peak) / 1024))
 
 
-def measure(name: str, case: Callable[[], bool], target: tuple[float, int]) -> bool:
+def measure(case: Callable[[], bool], unit: float) -> tuple[bool, float, float]:
+    """Whether it was refused, and its seconds and megabytes. A crash, or the cap, is no refusal."""
     context = multiprocessing.get_context("fork")
-    result, report = context.Pipe(duplex=False)
-    child = context.Process(target=_capped, args=(case, report))
+    result, outcome = context.Pipe(duplex=False)
+    child = context.Process(target=_capped, args=(case, math.ceil(CAP_MULTIPLICATIONS * unit), outcome))
     child.start()
     child.join()
-    if not result.poll():
-        print(f"  {name:<48} MISSED: it crashed, or hit the cap")
-        return False
-    refused, seconds, megabytes = result.recv()
-    met = refused and seconds <= target[0] and megabytes <= target[1]
-    verdict = "" if met else "  MISSED" if refused else "  MISSED: not refused"
-    print(f"  {name:<48} {seconds * 1000:7.1f} ms {megabytes:5.1f} MB{verdict}", flush=True)
-    return met
+    return result.recv() if result.poll() else (False, 0.0, 0.0)
+
+
+def judge(what: str, cases: Iterator[Case], most: int, most_megabytes: int) -> bool:
+    unit = one_multiplication()
+    results = {name: measure(case, unit) for name, case in cases}
+    unit = (unit + one_multiplication()) / 2
+    missed = [
+        name if refused else f"{name} (not refused)"
+        for name, (refused, seconds, megabytes) in results.items()
+        if not refused or seconds / unit > most or megabytes > most_megabytes
+    ]
+    _, seconds, megabytes = map(max, zip(*results.values(), strict=True))
+    return report(
+        f"the dearest of {len(results)} {what}",
+        "; ".join([in_multiplications(seconds, unit), f"{megabytes:.0f} MB", *missed]),
+        f"at most {most:,}; {most_megabytes} MB",
+        not missed,
+    )
 
 
 def run() -> bool:
-    met = []
     with tempfile.TemporaryDirectory() as folder:
-        for title, cases, target in [
-            ("One message", messages(), MESSAGE_TARGET),
-            ("One file", files(Path(folder)), FILE_TARGET),
-            (f"A flood of {FLOOD:,}", floods(), FLOOD_TARGET),
-        ]:
-            print(
-                f"{title} (target: refused within {target[0] * 1000:.0f} ms and {target[1]} MB)", flush=True
-            )
-            met += [measure(name, case, target) for name, case in cases]
-    return all(met)
+        return (
+            judge("messages past a limit", messages(), *MESSAGE_TARGET)
+            & judge("files past a limit", files(Path(folder)), *FILE_TARGET)
+            & judge(f"floods of {FLOOD:,} messages", floods(), *FLOOD_TARGET)
+        )

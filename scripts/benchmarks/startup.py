@@ -9,6 +9,8 @@ import sys
 import tempfile
 import time
 
+from benchmarks.measures import report
+
 from tests.support.terminal import Terminal, sixes
 
 RUNS = 9
@@ -47,8 +49,12 @@ def run() -> bool:
     rounds = [{name: first_paint(*program) for name, program in programs.items()} for _ in range(RUNS + 1)]
     best = {name: min(times[name] for times in rounds[1:]) for name in programs}
     baseline = best.pop("minimal Textual app")
-    print(f"first paint, minimal Textual app: {baseline * 1000:.0f} ms")
+    met = True
     for name, seconds in best.items():
-        ratio = seconds / baseline
-        print(f"first paint, {name}: {seconds * 1000:.0f} ms, {ratio:.2f} times (target: at most {TARGET:g})")
-    return max(best.values()) <= TARGET * baseline
+        met &= report(
+            f"`{name}` to first paint, against a minimal Textual app",
+            f"{seconds / baseline:.2f}: {seconds * 1e3:.0f} ms against {baseline * 1e3:.0f}",
+            f"at most {TARGET:g}",
+            seconds <= TARGET * baseline,
+        )
+    return met

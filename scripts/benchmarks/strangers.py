@@ -10,9 +10,8 @@ resident memory, read from /proc, so this needs Linux.
 import re
 import tempfile
 import time
-from pathlib import Path
 
-from benchmarks.memory import megabytes
+from benchmarks.measures import megabytes, report
 
 from tests.support.players import Players
 from tests.support.strangers import Siege
@@ -23,28 +22,22 @@ LEAST_SECONDS = 15
 
 
 def run() -> bool:
-    if not Path("/proc/self/status").exists():
-        print("not measured: this system has no /proc")
-        return False
     with tempfile.TemporaryDirectory() as home, Players() as players:
         private = {"SIXES_HOME": home, "SIXES_BIND": "127.0.0.1"}
         command = sixes("host", "--port", 0, "--ssh", 0, "--start-at", 5, "--auto", "normal", "--pace", 0)
         with Terminal(command, env=private) as host:
             port = int(host.wait_for(re.compile(r"sixes join 127\.0\.0\.1:(\d+)"))[1])
-            before, began = megabytes(host.process.pid, "VmHWM"), time.monotonic()
+            began = time.monotonic()
             with Siege(port, limit=600) as siege:
                 joining = ("join", f"127.0.0.1:{port}", "--auto", "normal")
                 guests = [players.run(*joining, env=private) for _ in range(4)]
                 heads = {guest.finish(600)["head"] for guest in guests}
                 time.sleep(max(0, began + LEAST_SECONDS - time.monotonic()))
-                peak, seconds = megabytes(host.process.pid, "VmHWM"), time.monotonic() - began
+                peak = megabytes(host.process.pid, "VmHWM")
     whole = len(heads) == 1 and not any(guest.all("left") for guest in guests)
-    print(
-        f"{seconds:.0f} s of siege: {siege.silent:,} silent connections, 200 at a time,"
-        f" and {siege.rude:,} that sent {siege.sent / 1e6:,.0f} MB of garbage"
-    )
-    print(
-        f"a game of {len(guests[0].all('round_end'))} rounds ended with one head and nobody dropped: {whole}"
-    )
-    print(f"the host's peak memory: {peak:.0f} MB, from {before:.0f} MB in the lobby (under {MOST_MB})")
-    return whole and peak < MOST_MB
+    return report(
+        "a game while 200 connections say nothing and others send garbage",
+        f"{'finished' if whole else 'disturbed'}, after {siege.sent / 1e6:,.0f} MB of garbage",
+        "finished, with nobody dropped",
+        whole,
+    ) & report("the host's peak memory meanwhile", f"{peak:.0f} MB", f"under {MOST_MB}", peak < MOST_MB)

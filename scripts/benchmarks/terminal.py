@@ -11,6 +11,8 @@ Moves: at that table the other four are JSON programs, told to play one at a tim
 second. The cost of a play or a pass is all the output until the screen has been quiet for 0.4 s. The target
 is for the dearest move of one round, at 80x24 and at 140x45. That includes the round's last move, with the
 result that it brings up.
+
+Nearly all of this is waiting, so the two tables and the other screens are measured side by side.
 """
 
 import os
@@ -20,8 +22,11 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+
+from benchmarks.measures import one_multiplication, report
 
 from tests.support.players import Player, Players
 from tests.support.terminal import Terminal, sixes
@@ -30,54 +35,78 @@ IDLE_SECONDS = 10
 QUIET_SECONDS = 0.4
 PACE = 1
 CARDS_EACH = 8
-MOST_CPU = 1.0  # per cent of one core
+MOST_IDLING = 125
+"""Multiplications a second."""
 MOST_BYTES = 4000
 SIZES = ((80, 24), (140, 45))
 
 
+Idling = tuple[int, float, float]
+"""Bytes written, the part of a core used, and the same in multiplications a second."""
+
+
 def run() -> bool:
-    if not Path("/proc/self/stat").exists():
-        print("terminal: not measured, since it reads CPU time from Linux's /proc")
-        return False
-    met = []
-    with tempfile.TemporaryDirectory() as home:
+    with tempfile.TemporaryDirectory() as home, ThreadPoolExecutor(len(SIZES)) as threads:
         env = {"SIXES_HOME": home, "SIXES_BIND": "127.0.0.1", "SSH_CONNECTION": "127.0.0.1 1 127.0.0.1 22"}
-        with Terminal(sixes(), env=env) as terminal:
-            terminal.wait_for("Host")
-            met.append(_idle("the menu", terminal))
-        with Terminal(sixes("host", "--port", 0), env=env) as terminal:
-            terminal.wait_for("t chat")
-            terminal.send("t")
-            terminal.wait_for("Enter sends it")
-            met.append(_idle("a lobby, typing", terminal))
-        with Terminal(sixes("play", "--pace", 0), env=env) as terminal:
-            terminal.wait_for("Your turn")
-            met.append(_idle("a solo table", terminal))
-        waits = {False: "a table of five", True: "a table of five, on your turn"}
-        for size in SIZES:
-            with _table(env, size) as (terminal, guests):
-                costs = []
-                for cost in _moves(terminal, guests):
-                    costs.append(cost)
-                    mover = _to_move(terminal, guests)
-                    if mover and (where := waits.pop(mover is terminal, None)):
-                        met.append(_idle(where, terminal))
-            print(
-                f"a move at {size[0]}x{size[1]}: median {statistics.median(costs):.0f} bytes, most "
-                f"{max(costs)} (target: at most {MOST_BYTES}), over {len(costs)}; the last cost {costs[-1]}"
-            )
-            met.append(max(costs) <= MOST_BYTES)
-    return all(met)
+        tables = threads.map(lambda size: _round(env, size), SIZES)
+        alone = _screens(env)
+        costs, among_five = zip(*tables, strict=True)
+    met = True
+    for where, idlings in ("the menu, a lobby or a solo table", alone), ("a table of five", among_five[0]):
+        written, share, cost = map(max, zip(*idlings, strict=True))
+        met &= report(
+            f"idling at {where}",
+            f"{written} bytes; {cost:.0f} multiplications a second, or {share:.1%} of a core",
+            f"no bytes; under {MOST_IDLING}",
+            written == 0 and cost < MOST_IDLING,
+        )
+    for (columns, rows), moves in zip(SIZES, costs, strict=True):
+        met &= report(
+            f"the dearest move at {columns}x{rows}",
+            f"{max(moves) / 1e3:.1f} kB; the median is {statistics.median(moves) / 1e3:.1f}",
+            f"at most {MOST_BYTES / 1e3:g}",
+            max(moves) <= MOST_BYTES,
+        )
+    return met
 
 
-def _idle(where: str, terminal: Terminal) -> bool:
+def _screens(env: dict[str, str]) -> list[Idling]:
+    idlings = []
+    with Terminal(sixes(), env=env) as terminal:
+        terminal.wait_for("Host")
+        idlings.append(_idle(terminal))
+    with Terminal(sixes("host", "--port", 0), env=env) as terminal:
+        terminal.wait_for("t chat")
+        terminal.send("t")
+        terminal.wait_for("Enter sends it")
+        idlings.append(_idle(terminal))
+    with Terminal(sixes("play", "--pace", 0), env=env) as terminal:
+        terminal.wait_for("Your turn")
+        idlings.append(_idle(terminal))
+    return idlings
+
+
+def _round(env: dict[str, str], size: tuple[int, int]) -> tuple[list[int], list[Idling]]:
+    """The bytes of each move. The first size also idles: once on another's turn, and once on its own."""
+    costs, idlings, own_turn = [], [], {False, True} if size == SIZES[0] else set()
+    with _table(env, size) as (terminal, guests):
+        for cost in _moves(terminal, guests):
+            costs.append(cost)
+            mover = _to_move(terminal, guests)
+            if mover and (mover is terminal) in own_turn:
+                own_turn.remove(mover is terminal)
+                idlings.append(_idle(terminal))
+    return costs, idlings
+
+
+def _idle(terminal: Terminal) -> Idling:
     time.sleep(3)  # For the work that start-up leaves until after the first paint.
+    unit = one_multiplication()
     output, cpu, start = len(terminal.output), _cpu_seconds(terminal), time.monotonic()
     time.sleep(IDLE_SECONDS)
-    share = 100 * (_cpu_seconds(terminal) - cpu) / (time.monotonic() - start)
-    written = len(terminal.output) - output
-    print(f"idle at {where}: {written} bytes, {share:.1f}% CPU (target: none, and under {MOST_CPU:.0f}%)")
-    return written == 0 and share < MOST_CPU and terminal.process.poll() is None
+    share = (_cpu_seconds(terminal) - cpu) / (time.monotonic() - start)
+    assert terminal.process.poll() is None, terminal.text
+    return len(terminal.output) - output, share, share / ((unit + one_multiplication()) / 2)
 
 
 def _cpu_seconds(terminal: Terminal) -> float:
