@@ -8,9 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, starmap
 from typing import TypeVar
 
-from nacl import bindings as sodium
 from nacl.exceptions import CryptoError
 
+from net.crypto import sodium
 from net.crypto.errors import Refused, UnsafeLibrary
 from net.crypto.hashing import Part, digest, numbered_wide_digests, wide_digest
 
@@ -118,7 +118,7 @@ def add(first: Point, second: Point) -> Point:
 
 
 def total(points: Iterable[Point]) -> Point:
-    return functools.reduce(add, points)
+    return functools.reduce(sodium.crypto_core_ed25519_add, points)
 
 
 def combine(scalars: Sequence[int], points: Sequence[Point]) -> Point:
