@@ -38,7 +38,8 @@ def read_seconds(text: str) -> float | None:
 class Settings:
     name: str = ""
     """Empty until the person has played under one."""
-    deck: str = "french"
+    deck: str | None = None
+    """None leaves it to `deck_for`."""
     theme: str = "dark"
     pace: str = "normal"
     language: str | None = None
@@ -52,7 +53,8 @@ class Settings:
         return PACES[self.pace]
 
     def deck_for(self, rules: Rules | None = None) -> str:
-        """The deck to show for a game with these rules, or away from any game."""
+        """The deck to show for a game with these rules, or away from any game. Unless the person has chosen,
+        it is the Spanish one for a Spanish language or locale, and where fives open, as in Cinquillo."""
         if self.deck:
             return self.deck
         cinquillo = rules is not None and rules.opener == 5
@@ -61,7 +63,7 @@ class Settings:
 
 _SWITCH: dict[str, object] = {"true": True, "false": False}
 _CHOICES: dict[str, Mapping[str, object]] = {
-    "deck": {deck: deck for deck in DECKS},
+    "deck": {"auto": None} | {deck: deck for deck in DECKS},
     "theme": {theme: theme for theme in THEMES},
     "pace": {pace: pace for pace in PACES},
     "language": {"auto": None} | {code: code for code in LANGUAGES},

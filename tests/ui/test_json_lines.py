@@ -65,13 +65,12 @@ def test_input_that_ends_too_soon_is_an_error_and_the_game_can_be_resumed():
     assert third.returncode == 0 and events(third.stdout, "hand") == events(first.stdout, "hand")
 
 
-@pytest.mark.parametrize(
-    "number", [signal.SIGTERM, signal.SIGHUP, signal.SIGINT], ids=lambda number: number.name
-)
-def test_a_signal_ends_it_quietly(number):
-    before = signal.signal(
-        number, lambda *_: None
-    )  # A child inherits “ignore”, as under nohup, but no handler.
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send signals")
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGINT"])
+def test_a_signal_ends_it_quietly(name):
+    number = getattr(signal, name)
+    # A child inherits “ignore”, as under nohup, but no handler.
+    before = signal.signal(number, lambda *_: None)
     with Piped(*SOLO) as program:
         signal.signal(number, before)
         program.event("turn")
@@ -114,10 +113,17 @@ def test_a_host_starts_chats_and_carries_on_by_lines():
             guest.event("hand")
         while (line := host.event("turn", "paused"))["event"] == "turn":
             host.send(line["legal"][0])
-        assert line["seats"] == [1]
+        assert line["seats"] == [1] and (line["left"], line["walkout"], line["may_be_over"]) == (
+            [],
+            True,
+            False,
+        )
         host.send("carry on")
         assert host.event("carried_on")["forfeits"][1] >= 3
-        play_out(host)
+        end = play_out(host)
+        assert (end["signers"], end["carried_on"], end["alone"]) == ([0], True, True) and 1 not in end[
+            "winners"
+        ]
         assert host.finish() == 0
 
 

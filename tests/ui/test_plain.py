@@ -1,12 +1,13 @@
 """`--plain` with real processes: at a dumb terminal, and through pipes."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
 from sixes_tui.rules import Game, Rules, parse_card
-from sixes_tui.table.api.events import Dealt, Played
-from sixes_tui.table.api.views import LobbyView, Options
+from sixes_tui.table.api.events import Dealt, GameEnded, Played, RoundEnded
+from sixes_tui.table.api.views import LobbyView, Options, RoundResult
 from sixes_tui.ui.language import set_language
 from sixes_tui.ui.plain import telling
 from sixes_tui.ui.plain.commentary import Commentary
@@ -75,6 +76,42 @@ def test_changes_sent_together_all_count():
     with Piped("host", "--plain", "--port", 0, "--auto", "easy", *SHORT) as host:
         host.send("set ante on", "set first-to 2", "set hints off", "set chips 15")
         assert "ante, first to win 2 rounds, 1 round; 45 s a turn, hints off" in host.line("15 chips each")
+
+
+def test_three_people_are_offered_a_game_without_bots():
+    with Piped("host", "--plain", "--port", 0, "--name", "Ana", "--auto", "easy", "--rounds", 1) as host:
+        joining = ("join", host.line("Friends join with:").split()[-1], "--json", "--auto", "easy")
+        host.send("no bots")
+        host.line("needs three people")
+        with Piped(*joining, "--name", "Ben") as guest, Piped(*joining, "--name", "Cy"):
+            host.line("Type no bots")
+            host.send("No Bots", "start")
+            assert sorted(guest.event("start")["names"]) == ["Ana", "Ben", "Cy"]
+
+
+def test_the_lobby_tells_once_of_shared_computers_and_older_players():
+    before = LobbyView(("Ana", "Ben"), 1, Rules(), Options(), (), sharing=(("Ana", "Ben"),))
+    after = replace(before, names=("Ana", "Ben", "Cy"), older=("Cy",))
+    assert "Ana and Ben share a computer." in telling.lobby_changes(None, before)
+    _seated, note = telling.lobby_changes(before, after)
+    assert note.startswith("Cy has an older Sixes.")
+
+
+def test_a_win_is_credited_to_the_bot_that_played_the_seat():
+    game = replace(Game.new(Rules(players=3)), chips=(8, 14, 8), over=True)
+    result = RoundResult(1, 1, 4, game.chips, (-2, 4, -2), ((),) * 3, ((),) * 3, False, absent=(1,))
+    names, ended = ("Ana", "Ben", "Cy"), GameEnded((1,), game.chips, "")
+    won, standings = telling.round_result(RoundEnded(result), game, names, 1, "french")
+    assert won == "Ben's bot wins round 1 and takes 4 chips." and standings.startswith("Standings: Ben, 14")
+    assert list(telling.game_result(ended, [result], game, names, 1, "french")) == [
+        "Ben's bot wins the game with 14 chips.",
+        "A bot played for Ben in 1 round of 1.",
+    ]
+
+
+def test_cinquillo_is_told_in_the_spanish_deck():
+    done = run("play", "--rules", "cinquillo", "--rounds", 1, "--auto", "easy")
+    assert "the 5 of oros" in done.stdout and "diamonds" not in done.stdout
 
 
 def test_ssh_without_a_terminal_is_told_of_ssh_t_and_can_still_play():

@@ -6,6 +6,8 @@ from dataclasses import replace
 
 import pytest
 
+from sixes_tui.rules import PRESETS
+from sixes_tui.ui.language import set_language
 from sixes_tui.ui.settings import MAX_BYTES, Settings, SettingsFile
 
 CLEAN = """name = "Begoña"
@@ -150,3 +152,28 @@ def test_settings_without_a_path_live_in_memory():
     file = SettingsFile(None)
     assert file.save(MEANT) is None
     assert (file.current, file.warnings) == (MEANT, ())
+
+
+@pytest.mark.parametrize(
+    ("stored", "locale", "language", "game", "deck"),
+    [
+        ("", "en_GB", None, "sixes", "french"),
+        ("", "es_MX", None, "sixes", "spanish"),
+        ("", "es_ES", "en", "sixes", "spanish"),
+        ("", "en_GB", "es", None, "spanish"),
+        ('deck = "auto"', "en_GB", None, "cinquillo", "spanish"),
+        ('deck = "french"', "es_ES", "es", "cinquillo", "french"),
+        ('deck = "spanish"', "en_GB", None, "sixes", "spanish"),
+    ],
+)
+def test_the_deck_suits_the_language_and_the_game_unless_one_was_chosen(
+    path, monkeypatch, stored, locale, language, game, deck
+):
+    monkeypatch.setenv("LC_ALL", locale)
+    monkeypatch.delenv("LANGUAGE", raising=False)
+    path.write_text(f"version = 1\n{stored}")
+    set_language(language)
+    try:
+        assert SettingsFile(path).current.deck_for(PRESETS.get(game)) == deck
+    finally:
+        set_language("en")

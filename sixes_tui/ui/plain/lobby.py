@@ -5,6 +5,7 @@ from dataclasses import replace
 from sixes_tui.table.api import intents
 from sixes_tui.table.api.client import Client
 from sixes_tui.table.api.views import LobbyView
+from sixes_tui.ui.derived import without_bots
 from sixes_tui.ui.language import _
 from sixes_tui.ui.plain import telling
 from sixes_tui.ui.plain.vocabulary import not_now, read_change
@@ -19,7 +20,7 @@ class LobbyCommands:
         """Returns what to answer at once. What the table makes of it comes with the next view."""
         if command == "players" or (command is None and not rest):
             return [telling.seated(view)]
-        if command not in ("start", "remove", "set"):
+        if command not in ("start", "no bots", "remove", "set"):
             return [not_now()]
         if view.you != 0:
             return [_("Only the host can do that.")]
@@ -28,7 +29,8 @@ class LobbyCommands:
             return []
         if command == "remove":
             return self._remove(rest, view)
-        change = read_change(rest, self._as_asked(view))
+        view = self._as_asked(view)
+        change = read_change(rest, view) if command == "set" else without_bots(view) or _why_no_change(view)
         if isinstance(change, str):
             return [change]
         self._sent = change
@@ -47,3 +49,9 @@ class LobbyCommands:
                 self._client.send(intents.Remove(seated))
                 return []
         return [_("Name someone else who is seated."), telling.seated(view)]
+
+
+def _why_no_change(view: LobbyView) -> str:
+    if len(view.names) == view.rules.players:
+        return _("People have every seat already.")
+    return _("A game without bots needs three people or more.")

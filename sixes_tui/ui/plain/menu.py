@@ -105,7 +105,7 @@ class _Menu:
         """The theme and motion are left out, since plain mode has neither."""
         choices: dict[str, dict[Any, str]] = {
             "name": {self._player.name: self._player.name},
-            "deck": {"french": _("French deck"), "spanish": _("Spanish deck")},
+            "deck": {"french": _("French deck"), "spanish": _("Spanish deck"), None: _("automatic")},
             "pace": pace_names(),
             "language": {None: _("as the system"), **LANGUAGES},
             "bell": {True: _("on"), False: _("off")},

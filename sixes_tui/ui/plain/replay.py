@@ -47,19 +47,19 @@ def step_through(replay: Replay, console: Console, settings: Settings) -> None:
 
 
 def _tell(frame: Frame, replay: Replay, deck: str) -> Iterator[str]:
-    event, game = frame.event, frame.game
-    told = [words.event_text(event, game, replay.names, None, deck)]
+    event, game, names = frame.event, frame.game, replay.names
+    line = words.event_text(event, game, names, None, deck)
     if isinstance(event, events.Played):
-        laid = sum(card.suit == event.card.suit for card in game.played)
-        finished = laid == len(game.rules.ranks)
-        told += remarks(replay.names[event.seat], game.counts[event.seat], suit_finished=finished)
-    yield " ".join(told)
+        finished = sum(card.suit == event.card.suit for card in game.played) == len(game.rules.ranks)
+        yield " ".join([line, *remarks(names[event.seat], game.counts[event.seat], suit_finished=finished)])
+    elif isinstance(event, events.RoundEnded):
+        yield from telling.round_result(event, game, names, None, deck)
+        if game.over and replay.ending:
+            yield from telling.game_result(replay.ending, replay.results, game, names, None, deck)
+    else:
+        yield line
     if isinstance(event, events.Dealt):
         yield from _hands(frame, replay, deck)
-    elif isinstance(event, events.RoundEnded):
-        yield from telling.round_result(event.result, game, replay.names, deck)
-        if game.over and replay.ending:
-            yield words.event_text(replay.ending, game, replay.names, None, deck)
 
 
 def _hands(frame: Frame, replay: Replay, deck: str) -> Iterator[str]:

@@ -153,12 +153,12 @@ class _PlainTable:
             case events.Hinted():
                 self._hint_due = False
                 self._say(line)
-            case events.RoundEnded(result=result):
-                self._say(line, *telling.round_result(result, game, names, deck), "")
+            case events.RoundEnded():
+                self._say(*telling.round_result(event, game, names, view.you, deck), "")
                 self._client.send(intents.Ready())  # The lines stay there to be read.
             case events.GameEnded():
                 self._ended = True
-                self._say(line)
+                self._say(*telling.game_result(event, view.results, game, names, view.you, deck))
                 if self._auto or view.you is None:
                     self.exit_code = 0
                 else:

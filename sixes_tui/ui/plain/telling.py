@@ -6,10 +6,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from sixes_tui.rules import Card, Game, Suit
+from sixes_tui.table.api import events
 from sixes_tui.table.api.views import LobbyView, RoundResult, Stage, TableView
 from sixes_tui.ui import words
+from sixes_tui.ui.derived import ranking, walked_out, without_bots
 from sixes_tui.ui.language import _, ngettext
 from sixes_tui.ui.words.cards import rank_name
+from sixes_tui.ui.words.standings import credited, standings_notes
+from sixes_tui.ui.words.trust import bots_unchecked, lobby_notes
 
 
 def names_of(view: TableView) -> list[str]:
@@ -91,7 +95,11 @@ def seats(view: TableView, deck: str) -> Iterator[str]:
         yield _("In the pot: {amount}.").format(amount=words.amount(game.pot, game.rules))
 
 
-def round_result(result: RoundResult, game: Game, names: Sequence[str], deck: str) -> Iterator[str]:
+def round_result(
+    ended: events.RoundEnded, game: Game, names: Sequence[str], you: int | None, deck: str
+) -> Iterator[str]:
+    result = ended.result
+    yield words.event_text(ended, game, *credited(names, you, result.absent), deck)
     for name, left in zip(names, result.left, strict=True):
         if left != ():
             yield others_hand(name, left, deck)
@@ -100,9 +108,21 @@ def round_result(result: RoundResult, game: Game, names: Sequence[str], deck: st
     yield standings(result.game or game, names)
 
 
+def game_result(
+    ended: events.GameEnded,
+    results: Sequence[RoundResult],
+    game: Game,
+    names: Sequence[str],
+    you: int | None,
+    deck: str,
+) -> Iterator[str]:
+    absent = results[-1].absent if results else ()
+    yield words.event_text(ended, game, *credited(names, you, absent), deck)
+    yield from standings_notes(game, names, results)
+
+
 def standings(game: Game, names: Sequence[str]) -> str:
-    order = sorted(range(len(names)), key=game.places.__getitem__)
-    scores = "; ".join(f"{names[seat]}, {_standing(game, seat)}" for seat in order)
+    scores = "; ".join(f"{names[seat]}, {_standing(game, seat)}" for seat in ranking(game))
     return _("Standings: {scores}.").format(scores=scores)
 
 
@@ -110,7 +130,7 @@ def _standing(game: Game, seat: int) -> str:
     parts = [words.amount(game.chips[seat], game.rules)]
     if game.rules.first_to is not None:
         parts.insert(0, words.score(game, seat))
-    return ", ".join(parts + [_("walked out")] * bool(game.walkouts[seat]))
+    return ", ".join(parts + [_("walked out")] * walked_out(game.walkouts, seat))
 
 
 def lobby_changes(old: LobbyView | None, new: LobbyView) -> Iterator[str]:
@@ -126,6 +146,10 @@ def lobby_changes(old: LobbyView | None, new: LobbyView) -> Iterator[str]:
         yield _("The rules at this table: {summary}.").format(summary=summary)
     if old is None or old.names != new.names:
         yield seated(new)
+    told = lobby_notes(old) if old else []
+    yield from (note for note in lobby_notes(new) if note not in told)
+    if new.you == 0 and without_bots(new) and not (old and without_bots(old)):
+        yield _("There are enough people to play without bots. Type no bots to take the empty seats away.")
     if new.watchers != (old.watchers if old else 0):
         yield _("Watching: {n}.").format(n=new.watchers)
     if old is None and new.you == 0:
@@ -144,7 +168,7 @@ def table_changes(old: TableView | None, new: TableView) -> Iterator[str]:
     names = names_of(new)
     if new.code and new.peers > 1 and (old is None or old.code != new.code):
         yield _("The table code is {code}. Everyone should have the same one.").format(code=new.code)
-    if not new.bots_checked and (old is None or old.bots_checked):
+    if bots_unchecked(new) and not (old and bots_unchecked(old)):
         yield _("This Sixes cannot check how the bots of this game choose their cards.")
     for number, seat in enumerate(new.seats):
         was_missing = old is not None and number < len(old.seats) and old.seats[number].missing

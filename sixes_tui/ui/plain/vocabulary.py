@@ -27,6 +27,7 @@ _ANYWHERE = {
 }
 _FOR_HOST = {
     N_("start"): N_("begin, with bots in the empty seats"),
+    N_("no bots"): N_("with three or more people, take the empty seats away"),
     N_("remove"): N_("send someone away, by name"),
     N_("set"): N_("change a rule, as in: set chips 15"),
 }

@@ -68,7 +68,7 @@ class SettingsPage(Page):
             Choice(
                 _("Deck"),
                 settings.deck,
-                {"french": _("French"), "spanish": _("Spanish")},
+                {**auto, "spanish": _("Spanish"), "french": _("French")},
                 self._set("deck"),
                 _("The Spanish deck has oros, copas, espadas and bastos. Each player chooses their own."),
             ),
