@@ -20,7 +20,8 @@ from sixes_tui.ui.app.opening import AtTable, Menu
 from sixes_tui.ui.language import set_language
 from sixes_tui.ui.look import Look
 from sixes_tui.ui.settings import SettingsFile
-from sixes_tui.ui.terminal.messages import key_event
+from sixes_tui.ui.terminal.decoder import Decoder
+from sixes_tui.ui.terminal.messages import as_message, key_event
 
 PATIENCE = 60
 
@@ -119,6 +120,13 @@ class Person:
             event.set_sender(self.app)
             self.app.post_message(event)
             await self.settle()
+
+    async def send(self, text):
+        """What a terminal would send, all at once."""
+        decoder = Decoder()
+        for received in decoder.feed(text.encode(), 0) + decoder.silence(PATIENCE):
+            self.app.post_message(as_message(received).set_sender(self.app))
+        await self.settle()
 
     async def type(self, text):
         await self.press(*text)

@@ -6,7 +6,6 @@ with Terminal(sixes("play")) as terminal:
 """
 
 import codecs
-import fcntl
 import os
 import re
 import select
@@ -14,11 +13,14 @@ import signal
 import struct
 import subprocess
 import sys
-import termios
 import threading
 import time
 
 import pyte
+
+if sys.platform != "win32":
+    import fcntl
+    import termios
 
 ENTER, ESCAPE, TAB, CTRL_C, CTRL_D = "\r", "\x1b", "\t", "\x03", "\x04"
 UP, DOWN, RIGHT, LEFT = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D"
@@ -119,6 +121,11 @@ class Terminal:
         ]
         hidden = output.rfind(b"[?25l") > output.rfind(b"[?25h")
         return termios.tcgetattr(self._master)[:4] == self._modes[:4] and not left_on and not hidden
+
+    @property
+    def foreground(self):
+        """The process group that has the terminal."""
+        return os.tcgetpgrp(self._master)
 
     def send(self, keys):
         """Type text, or raw bytes."""

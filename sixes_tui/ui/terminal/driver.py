@@ -82,7 +82,7 @@ class TerminalDriver(Driver):
         self._cut = False
         self._reader: threading.Thread | None = None
         self._stop_reading = threading.Event()
-        self._watch_signals()
+        self._catch_signals()
 
     def write(self, data: str) -> None:
         # An old terminal would print the tail of a title, a pointer's shape or a copy to the clipboard.
@@ -144,7 +144,7 @@ class TerminalDriver(Driver):
             self._send_size()
             self._owner.action_repaint()
 
-    def _watch_signals(self) -> None:
+    def _catch_signals(self) -> None:
         if sys.platform == "win32":
             return
         for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):

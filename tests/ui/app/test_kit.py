@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
-from rich.color import ColorSystem
+from rich.color import Color, ColorSystem
 from rich.console import Console
+from rich.style import Style
 from textual.app import App
 
 from sixes_tui.table.api import events
@@ -14,7 +15,7 @@ from sixes_tui.ui.app.kit.canvas import Canvas
 from sixes_tui.ui.app.kit.text import cut, pad, width, wrap
 from sixes_tui.ui.app.kit.themes import ROLES, Palette
 from sixes_tui.ui.settings import THEMES
-from tests.support.scenes import Story
+from tests.support.scenes import Story, scene
 from tests.support.screens import StagedClient, at, run_async, running
 
 TEXT = st.lists(st.sampled_from([*"ab [/ 山田é", "e\u0301", "👍", "👨‍👩‍👧", "❤️", "မြ"]), max_size=30).map(
@@ -63,6 +64,46 @@ def test_everything_that_must_be_read_has_contrast(theme, system):
     least |= {f"page {ink[:-1]}-text{ink[-1]}": 3.5 for ink in inks} | {f"dim {ink}": 2.5 for ink in inks}
     ratios = {roles: contrast(Palette(theme).style(roles), system) for roles in least}
     assert {roles: ratio for roles, ratio in ratios.items() if ratio < least[roles]} == {}
+
+
+# The sixteen colours as xterm shows them, and as a PC did.
+SIXTEEN = {
+    "xterm": "000000 cd0000 00cd00 cdcd00 0000ee cd00cd 00cdcd e5e5e5 "
+    "7f7f7f ff0000 00ff00 ffff00 5c5cff ff00ff 00ffff ffffff",
+    "VGA": "000000 aa0000 00aa00 aa5500 0000aa aa00aa 00aaaa aaaaaa "
+    "555555 ff5555 55ff55 ffff55 5555ff ff55ff 55ffff ffffff",
+}
+
+
+@pytest.mark.parametrize(("terminal", "least"), [("xterm", 3.5), ("VGA", 2.7)])
+@pytest.mark.parametrize("palette", ["sixteen", "sixteen-light"])
+def test_sixteen_colours_have_contrast_even_where_bold_is_pale(palette, terminal, least):
+    def shown(roles):
+        style, colours = Palette(palette).style(roles), SIXTEEN[terminal].split()
+        ink = style.color.number | (8 if style.bold else 0)
+        return Style(color="#" + colours[ink], bgcolor="#" + colours[style.bgcolor.number])
+
+    inks = [f"{deck}{suit}" for deck in ("french", "spanish") for suit in range(4)]
+    words = ("strong", "muted", "accent", "chip", "good", "bad", "talk", "cursor")
+    pairs = [f"{ground} {role}" for ground in ("page", "bar", "felt") for role in words]
+    pairs += [f"felt {paper} {ink} strong" for paper in ("card", "lit", "dim") for ink in inks]
+    pairs += [f"page {ink[:-1]}-text{ink[-1]} strong" for ink in inks]
+    ratios = {roles: contrast(shown(roles), ColorSystem.TRUECOLOR) for roles in pairs}
+    assert {roles: ratio for roles, ratio in ratios.items() if ratio < least} == {}
+
+
+@pytest.mark.parametrize(("theme", "ground"), [("dark", "black"), ("light", "bright_white")])
+@pytest.mark.parametrize("name", ["turn", "password", "join"])
+@run_async
+async def test_sixteen_colours_leave_nothing_to_the_terminals_own_background(name, theme, ground):
+    async with scene(name, Story(), colours=ColorSystem.STANDARD, theme=theme) as person:
+        person.app.warn("A warning")
+        await person.until("A warning")
+        with person.app._context():
+            parts = [part for strip in person.strips for part in strip]
+        used = {part.style.bgcolor for part in parts} | {p.style.color for p in parts if p.text.strip()}
+        assert {colour.number for colour in used} <= set(range(16))
+        assert Color.parse(ground).number in {part.style.bgcolor.number for part in parts}
 
 
 def test_every_palette_has_every_role():

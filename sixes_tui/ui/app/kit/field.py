@@ -46,6 +46,7 @@ class Field(Input):
         text = one_line(text)
         room = max(self.limit - len(self.value) + len(self.selected_text), 0)
         self.replace(text[:room], *self.selection)
+        self.call_after_refresh(self.show_cursor)
         if len(text) > room:
             self.app.clear_notifications()
             words = _("Only {n} characters fit. The rest was cut.").format(n=self.limit)
@@ -73,6 +74,9 @@ class Field(Input):
         event.prevent_default()
 
     def on_resize(self) -> None:
-        """Text that was put in before the field had a size could not be scrolled to its cursor."""
+        self.show_cursor()
+
+    def show_cursor(self) -> None:
+        """Textual scrolls to it before it has measured the new text, and so stops short after a paste."""
         x = self.cursor_screen_offset.x - self.content_region.x + self.scroll_offset.x
         self.scroll_to_region(Region(x, 0, 1, 1), force=True, animate=False)

@@ -83,6 +83,7 @@ class _RowField(Field, can_focus=False):
         if (row.label, row.value) != (self._label, self.value):
             self._label, self.limit, self.password, self.value = row.label, row.limit, row.secret, row.value
             self.cursor_position = len(row.value)
+            self.call_after_refresh(self.show_cursor)
 
     def place(self, region: Region | None) -> None:
         self.display = region is not None
