@@ -37,7 +37,7 @@ class Facts:
     core counts as away for that time, as it was to the others."""
 
     def __init__(self, trace: list[dict], grace: int, *, crowded: bool = False) -> None:
-        self.trace, self.grace = trace, grace
+        self.trace, self.grace, self._crowded = trace, grace, crowded
         self.beat = min(LONGEST_BEAT, grace / 4)
         self.people: dict[str, list[int | None]] = {}
         """By game, the person in each seat."""
@@ -76,10 +76,14 @@ class Facts:
             if note["at"] <= before
         ]
 
-    def was_away(self, who: int | None, at: float, seconds: float, lately: float = math.inf) -> bool:
-        """Whether by `at` someone had been unheard for so long. A peer is last heard up to a beat early."""
+    def was_away(self, who: int | None, note: dict, seconds: float, lately: float = math.inf) -> bool:
+        """Whether the note's author can have missed someone for so long, until `lately` ago at most. A peer
+        is last heard up to a beat before it goes, and an author who is kept waiting for a core hears late."""
+        at = note["at"]
+        waits = self.notes("starved", who=note["who"], before=at) if self._crowded else []
+        late = sum(wait["seconds"] for wait in waits if wait["at"] > at - seconds)
         return any(
-            start <= at <= end + lately and min(end, at) - start + self.beat + WAKING >= seconds
+            start <= at <= end + lately + late and min(end, at) - start + self.beat + WAKING + late >= seconds
             for start, end in self.away.get(who, ())
         )
 
@@ -144,11 +148,11 @@ def _absences(facts: Facts) -> Iterator[Finding]:
         if note["kind"] == "Left":
             who = seats[note["seat"]]
             if not (
-                facts.was_away(who, at, facts.grace) or facts.quit(who, at) or facts.went_elsewhere(who, note)
+                facts.was_away(who, note, facts.grace)
+                or facts.quit(who, at)
+                or facts.went_elsewhere(who, note)
             ):
-                yield _about(
-                    note, "untrue", f"P{who} is said to have left, and was never away for long", True
-                )
+                yield _about(note, "untrue", f"P{who} is said to have left, and was never away for long")
         elif note["kind"] == "Back":
             if not any(left["seat"] == note["seat"] for left in facts.notes("Left", before=at)):
                 yield _about(note, "untrue", f"P{seats[note['seat']]} is said to be back, and never left")
@@ -159,12 +163,12 @@ def _absences(facts: Facts) -> Iterator[Finding]:
 def _view(facts: Facts, note: dict, seats: list[int | None]) -> Iterator[Finding]:
     at, pause = note["at"], note["pause"] or {"seats": (), "left": ()}
     for who in (seats[seat] for seat in note["missing"]):
-        cut_off = any(facts.was_away(each, at, 3 * facts.beat, WAKING) for each in (who, note["who"]))
+        cut_off = any(facts.was_away(each, note, 3 * facts.beat, WAKING) for each in (who, note["who"]))
         if not (cut_off or facts.went_elsewhere(who, note)):
             yield _about(note, "untrue", f"P{who} is said to be out of touch, and is there")
     for who in (seats[seat] for seat in pause["seats"]):
         gone = facts.quit(who, at) or facts.went_elsewhere(who, note)
-        if not (gone or facts.was_away(who, at, facts.grace, WAKING)):
+        if not (gone or facts.was_away(who, note, facts.grace, WAKING)):
             yield _about(note, "untrue", f"the table is paused for P{who}, who is not away")
     for who in (seats[seat] for seat in pause["left"]):
         if not facts.quit(who, at):
@@ -191,9 +195,7 @@ def _failures(facts: Facts) -> Iterator[Finding]:
             true = False
         if not true:
             text = f"failed with “{trouble}” {note['detail']}".strip()
-            yield _about(
-                note, "untrue", text + " though it has a seat" * bool(seated), trouble == "no answer"
-            )
+            yield _about(note, "untrue", text + " though it has a seat" * bool(seated))
 
 
 def _plays(facts: Facts, who: int, note: dict) -> bool:
