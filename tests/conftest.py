@@ -1,13 +1,21 @@
 """Keeps every test on loopback, out of the user's own folders, and repeatable."""
 
+import sys
+
 import pytest
 from hypothesis import settings
 
+from tests.support import windows
 from tests.support.players import Players
 from tests.support.simulator.repeatable import cheap_arithmetic, seeded_secrets
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    if sys.platform == "win32":
+        config.pluginmanager.register(windows)
 
 
 @pytest.fixture(autouse=True)
