@@ -3,6 +3,7 @@
 import hashlib
 import heapq
 import itertools
+import math
 import random
 import secrets
 from dataclasses import replace
@@ -34,6 +35,10 @@ class Node:
         """Given each output; if it says yes, the node dies while it carries that output out."""
         self.life = 0
         self.alarm = None
+        self.asleep_until = 0.0
+        self.dials = None
+        self.inbox = {}
+        """By the time of their arrival, the messages that are on their way."""
 
     @property
     def live(self):
@@ -58,6 +63,10 @@ class World:
         self.delay, self.loss, self.duplication, self.reordering = 0.01, 0.0, 0.0, 0.0
         self.cut = set()
         """Pairs of node numbers that cannot reach each other."""
+        self.hidden = set()
+        """More such pairs, which no healing of the network brings together."""
+        self.tick = 0.0
+        """If set, messages arrive only this often, and a peer takes all that have come before it steps."""
         self.watch = lambda node, output: None
         self.trace = hashlib.sha256()
         self.pace = pace
@@ -129,7 +138,7 @@ class World:
     def kill(self, node):
         """As a power cut: what was not synced may be lost."""
         if node.peer:
-            node.peer, node.alarm = None, None
+            node.peer, node.alarm, node.inbox = None, None, {}
             node.life += 1
             del node.disk[self.rng.randint(node.synced, len(node.disk)) :]
             self.relink()
@@ -151,6 +160,17 @@ class World:
             node.peer.resume(saved, self.now)
             self.poke(node)
 
+    def clone(self, node):
+        """A second computer with this one's journal and address. Keep them apart with `hidden`."""
+        twin = Node(len(self.nodes), node.auto)
+        twin.address, twin.disk, twin.liar = node.address, node.disk.copy(), node.liar
+        self.nodes.append(twin)
+        return twin
+
+    def sleep(self, node, seconds):
+        """As a closed laptop: it does nothing, and what is sent to it waits."""
+        node.asleep_until = self.now + seconds
+
     def partition(self, *groups):
         """Those in no group form one more. With no groups, the network heals."""
         side = {number: place for place, group in enumerate(groups) for number in group}
@@ -168,7 +188,9 @@ class World:
         peer = node.peer
         if peer is None:
             return
-        dials = peer.dials
+        if self.now < node.asleep_until:
+            self.at(node.asleep_until, lambda: node.peer is peer and self.poke(node, give))
+            return
         try:
             give()
             if node.liar:
@@ -180,7 +202,9 @@ class World:
             return
         self._carry_out(node, peer.drain())
         if node.peer is peer:
-            if peer.dials != dials or node.alarm is None:
+            dials = peer.dials
+            if dials != node.dials or node.alarm is None:
+                node.dials = dials
                 self.relink()
             self._set_alarm(node, max(peer.wake_at, self.now + 0.001))
 
@@ -188,32 +212,43 @@ class World:
         other = self._links.get((node.number, key))
         if other is None or self.rng.random() < self.loss:
             return
-        sender, life = node.peer.identity.key, other.life
-
-        def deliver():
-            if other.life == life:
-                self.poke(other, lambda: other.peer.receive(sender, data, self.now))
-
         self.trace.update(data)
         for _ in range(1 + (self.rng.random() < self.duplication)):
             when = self.now + self.rng.uniform(0.1, 1) * self.delay
+            if self.tick:
+                when = math.ceil(when / self.tick) * self.tick
             if self.rng.random() >= self.reordering:
                 when = self._in_order[node, other] = max(when, self._in_order.get((node, other), 0))
-            self.at(when, deliver)
+            arriving = other.inbox.setdefault(when, [])
+            if not arriving:
+                self.at(when, partial(self._deliver, other, other.inbox, when))
+            arriving.append((node.peer.identity.key, data))
+
+    def _deliver(self, node, inbox, when):
+        if node.inbox is inbox:
+            messages = inbox.pop(when)
+            self.poke(node, lambda: [node.peer.receive(*message, self.now) for message in messages])
 
     def relink(self):
         """A link is up while one node dials another that it can reach."""
-        for node, other in itertools.permutations(self.nodes, 2):
-            reach = node.peer and other.peer and frozenset((node.number, other.number)) not in self.cut
-            known = [key for (end, key), far in self._links.items() if end == node.number and far is other]
-            if known and not reach:
-                del self._links[node.number, known[0]]
+        apart = self.cut | self.hidden
+        dials = {node: node.peer.dials for node in self.nodes if node.peer}
+
+        def reach(node, other):
+            return node in dials and other in dials and frozenset((node.number, other.number)) not in apart
+
+        for (number, key), other in list(self._links.items()):
+            node = self.nodes[number]
+            if not reach(node, other):
+                del self._links[number, key]
                 # What is already on its way still arrives.
                 when = max(self.now, self._in_order.get((other, node), 0))
-                self.at(when, partial(self._tell_link, node, known[0], None))
-            elif reach and (dialled := other.address in node.peer.dials) | (node.address in other.peer.dials):
+                self.at(when, partial(self._tell_link, node, key, None))
+        for node, other in itertools.permutations(dials, 2):
+            dialled = other.address in dials[node]
+            if reach(node, other) and (dialled or node.address in dials[other]):
                 key, address = other.peer.identity.key, other.address if dialled else None
-                if not known or (address and node.peer.links.get(key) != address):
+                if (node.number, key) not in self._links or (address and node.peer.links.get(key) != address):
                     self._links[node.number, key] = other
                     self.at(self.now, partial(self._tell_link, node, key, address))
 
