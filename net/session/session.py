@@ -1,24 +1,22 @@
-"""One peer's part in a game: it writes every entry that the session itself calls for, and says when the
-game may move. Messages and the time go in; messages and items for the journal come out."""
+"""One peer's part in a game, and all that the game may ask of it. Messages and the time go in; messages and
+items for the journal come out."""
 
-from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Generic
 
 from net.crypto.identity import Identity
-from net.log.entries import Entry
 from net.log.record import Item
 from net.session.ballot import Ballot
 from net.session.chain import Chain
-from net.session.contents import Accept, Ack, Act, Carry, Content, Drop, Nod, Open, Return
-from net.session.game import G, Phase
+from net.session.contents import Act, Carry
+from net.session.game import G
 from net.session.gossip import Gossip
 from net.session.intake import Intake
-from net.session.ledger import Ledger
-from net.session.messages import Aside, Message, Presence, Timeout
+from net.session.messages import Aside, Message, Presence
 from net.session.roster import Roster
 from net.session.timeouts import Judgement, Stall, Timeouts
+from net.session.writer import Writer
 
 LONGEST_LINGER, WATCHER_LINGER = 30.0, 5.0
 """Seconds that a finished peer stays for a peer, or a watcher, that may still lack the last entries."""
@@ -48,13 +46,11 @@ class Session(Generic[G]):
         self._timeouts = Timeouts(chain, self._roster, now)
         self._ballot = Ballot(self._intake, self._roster, self._timeouts)
         self._judgement: Judgement[G] = Judgement()
-        self._signed = False
+        self._writer = Writer(self._intake, self._roster, self._timeouts, identity, nonce, shares)
         self.again: bytes | None = None
         self.next_beat = now
         self.addresses = addresses
-        self._identity, self._nonce, self._shares = identity, nonce, shares
         self._published: Presence | None = None
-        self._timed_out: deque[bytes] = deque(maxlen=8)
 
     @property
     def since(self) -> float:
@@ -146,39 +142,19 @@ class Session(Generic[G]):
 
     def take_unwritten(self) -> tuple[list[Item], bool]:
         """What the journal lacks, and whether it must be on disk before anything is sent."""
-        unwritten = self._intake.unwritten, self._signed
-        self._intake.unwritten, self._signed = [], False
+        unwritten = self._intake.unwritten, self._writer.signed
+        self._intake.unwritten, self._writer.signed = [], False
         return unwritten
 
     @property
     def my_turn(self) -> bool:
         """The game may `act` now."""
-        ledger = self.chain.ledger
-        return ledger.acting and ledger.due == self.me and not self._judgement.hold and self._spent is None
-
-    @property
-    def _spent(self) -> Entry | None:
-        """Our own entry for the place that we would sign next, if the log has come back to a branch that we
-        left. To sign anything else there would be to sign twice."""
-        return None if self.me is None else self.chain.undone(self.me)
+        return self._writer.may_act(self._judgement)
 
     @property
     def firm_length(self) -> int:
-        """How much of the log no drop can roll back. A drop needs our time-out, so we always know."""
-        ledger = self.chain.ledger
-        if not self._timed_out or (ledger.follower == self.me and not self._judgement.hold):
-            return ledger.length
-        start = self.chain.before_run(ledger.length, ledger.author)
-        for entry in self.chain.entries[start:]:
-            after = self.chain.state_at(entry.id)
-            if (
-                entry.prev in self._timed_out
-                and after
-                and after.dropping is None
-                and after.table == entry.table
-            ):
-                return entry.index
-        return ledger.length
+        """How much of the log no drop can roll back."""
+        return self._writer.firm_length(self._judgement)
 
     def parted(self, now: float) -> bool:
         """The game is over, and nobody who is still around needs anything more from us."""
@@ -201,7 +177,7 @@ class Session(Generic[G]):
     def tick(self, now: float) -> None:
         """Call after any input, and by `next_beat`."""
         self._look(now)
-        while self._do_duty(now):
+        while self._settle_stall(now) or self._writer.do_duty(self._judgement):
             self._look(now)
         beat = now >= self.next_beat
         if beat:
@@ -221,7 +197,7 @@ class Session(Generic[G]):
 
     def act(self, move: bytes, now: float) -> None:
         assert self.my_turn
-        self._write(self.chain.ledger, Act(move))
+        self._writer.write(self.chain.ledger, Act(move))
         self.tick(now)
 
     def carry_on(self, now: float) -> None:
@@ -242,60 +218,11 @@ class Session(Generic[G]):
         self._judgement = self._timeouts.look(now)
         self._ballot.lapse(self._judgement.stall)
 
-    def _do_duty(self, now: float) -> bool:
-        """Write or follow one entry that needs nobody's choice. Says whether there was one."""
-        ledger, judgement = self.chain.ledger, self._judgement
-        if judgement.stall and self._settle_stall(judgement.stall, now):
-            return True
-        if self.me not in ledger.active:
+    def _settle_stall(self, now: float) -> bool:
+        """Follow or write a `carry`. Says whether there was one."""
+        stall = self._judgement.stall
+        if stall is None:
             return False
-        if spent := self._spent:
-            fits = spent.prev == ledger.head
-            if fits:
-                self._intake.adopt(spent, ledger.apply(spent))
-            return fits
-        if (
-            judgement.accuse
-            and judgement.accuse.decider == self.me
-            and (drop := self._drop(judgement.accuse))
-        ):
-            self._write(judgement.accuse, drop)
-            return True
-        if ledger.due != self.me or ledger.acting or judgement.hold:
-            return False
-        self._write(ledger, self._routine(ledger))
-        return True
-
-    def _routine(self, ledger: Ledger[G]) -> Content:
-        if ledger.dropping is not None:
-            return Ack(self._shares(ledger.game_state, ledger.dropping))
-        if ledger.waiting:
-            return Accept(self._nonce)
-        if ledger.game_state.phase is Phase.ROUND:
-            return Nod()
-        unwelcome = self._timeouts.cheats | set(ledger.active)
-        return Open(
-            tuple(
-                Return(peer, presence.request)
-                for peer, presence in sorted(self._roster.latest.items())
-                if peer not in unwelcome
-                and presence.request
-                and not self._timeouts.missing(peer, self._timeouts.since)
-                and ledger.is_request(peer, presence.request)
-            )
-        )
-
-    def _drop(self, state: Ledger[G]) -> Drop | None:
-        timeouts = []
-        for witness in state.witnesses:
-            presence = self._roster.latest.get(witness)
-            timeout = self._timeout(state) if witness == self.me else presence.timeout if presence else None
-            if timeout is None or not state.is_timeout(witness, timeout.signature):
-                return None
-            timeouts.append(timeout.signature)
-        return Drop(tuple(timeouts))
-
-    def _settle_stall(self, stall: Stall, now: float) -> bool:
         playing = self.me in self.chain.ledger.active
         if offer := self._ballot.to_accept(stall, now) if playing else self._ballot.to_rejoin():
             self._intake.adopt(*offer)
@@ -303,20 +230,9 @@ class Session(Generic[G]):
             return True
         anchor = self.chain.state_at(stall.anchor)
         if anchor and (stay := self._ballot.to_propose(stall, now)):
-            self._write(anchor, Carry(stay))
+            self._writer.write(anchor, Carry(stay))
             return True
         return False
-
-    def _write(self, before: Ledger[G], content: Content) -> None:
-        assert self.me is not None
-        entry = Entry.sign(self._identity, before.next_body(self.me, content))
-        self._intake.adopt(entry, before.apply(entry, own=True))
-        self._signed = True
-
-    def _timeout(self, state: Ledger[G]) -> Timeout:
-        if state.head not in self._timed_out:
-            self._timed_out.append(state.head)
-        return Timeout(state.head, self._identity.sign("timeout", state.head))
 
     def _presence(self, me: int) -> Presence:
         ledger, accuse = self.chain.ledger, self._judgement.accuse
@@ -325,8 +241,8 @@ class Session(Generic[G]):
             table=ledger.table,
             addresses=self.addresses,
             links=self._gossip.linked,
-            timeout=self._timeout(accuse) if accuse and playing else None,
-            request=None if playing else self._identity.sign("return", ledger.last[me]),
+            timeout=self._writer.timeout(accuse) if accuse and playing else None,
+            request=None if playing else self._writer.request(me),
             carry=self._ballot.vote,
             finished=ledger.head if ledger.due is None else None,
             again=self.again,

@@ -43,7 +43,7 @@ def test_it_signs_nothing_if_that_branch_now_goes_another_way():
     split.session.tick(0)
     ledger = split.session.chain.ledger
     assert (ledger.head, ledger.due) == (split.twin.id, split.mine.author)
-    assert not split.session.my_turn and not split.session._signed
+    assert not split.session.my_turn and not split.session._writer.signed
 
 
 def test_a_carry_that_was_rolled_back_is_not_followed_again():

@@ -76,6 +76,20 @@ class Saved:
     address_book: dict[int, tuple[str, ...]] = field(default_factory=dict)
     cheats: set[int] = field(default_factory=set)
 
+    def take(self, kept: JournalItem) -> None:
+        """Any item after the first two."""
+        match kept:
+            case Ticket():
+                raise BadFile("the journal holds two seats")
+            case Opened():
+                self.openings += 1
+            case KnownAddresses():
+                self.address_book[kept.peer] = kept.addresses
+            case NamedCheat():
+                self.cheats.add(kept.peer)
+            case _:
+                self.chain.restore(kept, rollback=True, trusted=True)
+
 
 def read_head(frames: Iterable[bytes]) -> tuple[Ticket, Signed]:
     """Takes just two frames."""
@@ -93,15 +107,5 @@ def restore(frames: list[bytes], progress: Progress | None = None) -> tuple[Tick
     for done, kept in enumerate(map(JOURNAL_ITEM.decode, frames[2:])):
         if progress and done % 64 == 0:
             progress(done / len(frames))
-        match kept:
-            case Ticket():
-                raise BadFile("the journal holds two seats")
-            case Opened():
-                saved.openings += 1
-            case KnownAddresses():
-                saved.address_book[kept.peer] = kept.addresses
-            case NamedCheat():
-                saved.cheats.add(kept.peer)
-            case _:
-                saved.chain.restore(kept, rollback=True, trusted=True)
+        saved.take(kept)
     return ticket, saved

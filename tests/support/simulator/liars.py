@@ -8,12 +8,28 @@ from net.log.wire import encode
 from net.session.contents import Ack, Act, Drop, Nod
 from net.session.messages import Entries
 from net.session.timeouts import Judgement
+from sixes_tui.table.api.views import Stage
 from sixes_tui.table.state.moves import MOVE, Answers, Passes, Plays, Reveals
 
 
 def kind_of(content):
     """An entry's tag, or for a move of the game the move's."""
     return MOVE.decode(content.move).TAG if isinstance(content, Act) else content.TAG
+
+
+class Cue:
+    """A random moment: any length of the log up to `longest`, or the next time after that when the table is
+    at a given stage. Short stages would otherwise seldom be hit."""
+
+    def __init__(self, rng, longest):
+        self._length = rng.randrange(1, longest)
+        self._stage = rng.choice([None, None, "between", Stage.DEALING, Stage.PLAYING, Stage.REVEALING])
+
+    def comes(self, node):
+        if not node.live or node.ledger.length < self._length:
+            return False
+        state = node.ledger.game_state.round
+        return self._stage in (None, state.stage if state else "between") or node.ledger.due is None
 
 
 class Moment:
@@ -64,7 +80,7 @@ class Liar:
         session = node.live and node.live.session
         if not session or session is self._session:
             return
-        self._session, write = session, session._write
+        self._session, write = session, session._writer.write
 
         def crooked_write(before, content):
             moment = Moment(world, node, before, content)
@@ -79,7 +95,7 @@ class Liar:
             else:
                 write(before, content)
 
-        session._write = crooked_write
+        session._writer.write = crooked_write
 
 
 class Accuser:
@@ -102,15 +118,18 @@ def stay_silent(moment):
     return None
 
 
-def two_stories(moment):
-    """Two valid entries for one place, one to each half of the table. Fresh proof nonces tell them apart."""
-    state, hands = moment.round, moment.node.live.hands
-    move = MOVE.decode(moment.content.move)
+def told_again(hands, state, content):
+    """The same move, with a proof that fresh nonces make another."""
+    move = MOVE.decode(content.move)
     if isinstance(move, Plays | Passes):
         card = state.game.rules.deck[move.card] if isinstance(move, Plays) else None
-        twin = hands.turn(state, state.seat, card)
-    else:
-        twin = hands.routine(state, state.seat)
+        return hands.turn(state, state.seat, card)
+    return hands.routine(state, state.seat)
+
+
+def two_stories(moment):
+    """Two valid entries for one place, one to each half of the table."""
+    twin = told_again(moment.node.live.hands, moment.round, moment.content)
     half = len(moment.others) // 2
     moment.send(moment.sign(moment.content), moment.others[:half])
     moment.send(moment.sign(twin), moment.others[half:])
