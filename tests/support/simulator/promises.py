@@ -1,15 +1,18 @@
 """Watches a simulated table from outside, and fails the moment that a promise is broken."""
 
 from net.log.entries import Entry
-from net.session.contents import CONTENT, Ack, Drop
+from net.session.contents import CONTENT, Ack, Carry, Drop
 from net.session.messages import Entries
 from sixes_tui.table.api.events import Caught
 from sixes_tui.table.runtime.peer import MESSAGE
 
 
 class Promises:
-    def __init__(self, world):
-        self._world = world
+    def __init__(self, world, *, one_fault=False):
+        """With `one_fault`, all but one of three or more peers are honest, and can reach each other."""
+        self._world, self._one_fault = world, one_fault
+        self._before = {}
+        self._decided = {}
         self._seen = {}
         self._signed = {}
         self._settled = {}
@@ -19,10 +22,15 @@ class Promises:
     def _look(self, node, output):
         if node.liar or not node.live:
             return
-        chain = node.live.chain
         for event in output.events:
             if isinstance(event, Caught):
                 assert self._world.nodes[node.live.setup.owner_of(event.seat)].liar, f"blamed: {event}"
+        if output.frames or node.live.seat is None:
+            self._check_log(node, output)
+
+    def _check_log(self, node, output):
+        chain = node.live.chain
+        self._keeps_what_was_decided(node)
         if output.sync:
             self._never_signs_twice(node, output)
         seen = self._seen.setdefault(node, set())
@@ -31,6 +39,17 @@ class Promises:
             seen.add(chain.entries[length - 1].id)
             self._check_step(node, chain.state(length - 1), chain.entries[length - 1], chain.state(length))
             length -= 1
+
+    def _keeps_what_was_decided(self, node):
+        """Only what a peer has played by itself may be given up for the table that went on without it."""
+        ledger, me = node.ledger, node.live.session.me
+        life, before = self._before.get(node, (None, None))
+        self._before[node] = node.life, ledger
+        if life != node.life or before.table == ledger.table or not ledger.carried:
+            return
+        carry = node.live.chain.state_at(ledger.table)
+        if carry and me in carry.active and before.active != (me,):
+            assert carry.game_state.decided >= before.game_state.decided, "a decided round was erased"
 
     def _never_signs_twice(self, node, output):
         for _, data in output.sends:
@@ -43,10 +62,15 @@ class Promises:
         game, state = after.game_state.game, before.game_state.round
         if game.rules.target is None:
             assert sum(game.chips) + game.pot == game.rules.players * game.rules.chips, "chips made or lost"
+        content = CONTENT.decode(entry.content)
+        if self._one_fault and before.code:
+            assert not isinstance(content, Carry), "one peer stopped the table, to void a round"
+            assert after.dropping is None or self._world.nodes[after.dropping].liar, "one peer put another out"
         if state is None:
             return
-        content = CONTENT.decode(entry.content)
         ours = entry.author == node.live.session.me
+        if state.game.round_over and not entry.starts_table and ours and entry.author != before.author:
+            self._stands(state)
         if ours and isinstance(content, Ack) and content.shares and not state.game.round_over:
             self._released.setdefault((state.deal.terms, before.dropping), set()).add(entry.author)
         if state.gone is None and after.game_state.round and after.game_state.round.gone is not None:
@@ -56,6 +80,12 @@ class Promises:
             and not after.carried > before.carried
         ):
             self._one_history(before, after)
+
+    def _stands(self, state):
+        """An honest peer has signed on top of the deciding move."""
+        outcome = state.game.winner, state.game.chips
+        agreed = self._decided.setdefault((state.deal.terms.table, state.game.round), outcome)
+        assert agreed == outcome, "a decided round was decided again"
 
     def _drop_is_final(self, entries, after):
         drop, *acks = entries[-len(after.active) - 1 :]
@@ -70,6 +100,8 @@ class Promises:
         outcome = terms.attempt, result.winner, result.chips, after.game_state.game.played
         agreed = self._settled.setdefault((terms.table, result.round), outcome)
         assert agreed == outcome, f"round {result.round} was settled in two ways"
+        decided = self._decided.get((terms.table, result.round), outcome[1:3])
+        assert decided == outcome[1:3], "a decided round was settled otherwise"
         for peer in after.active:
             holders = {
                 other for other in terms.runners if other != peer and not self._world.nodes[other].liar

@@ -3,18 +3,30 @@
 import contextlib
 import random
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from unittest import mock
 
-from net.session.ledger import Ledger
+from net.session import chain
 from sixes_tui.rules import Rules
 from sixes_tui.table.api.events import Back, CarriedOn, Caught, GameEnded, Left, Redealt
+from sixes_tui.table.api.intents import SetPace
 from sixes_tui.table.play.live_game import LiveGame
 from sixes_tui.table.state.moves import Complains
 from tests.support.simulator import liars
+from tests.support.simulator.forger import Forger
+from tests.support.simulator.journals import Journals
 from tests.support.simulator.promises import Promises
 from tests.support.simulator.repeatable import cheap_arithmetic, seeded_secrets
-from tests.support.simulator.world import GRACE, World
+from tests.support.simulator.thrift import shared_work
+from tests.support.simulator.twins import Twins
+from tests.support.simulator.world import GRACE, World, speaking
+
+KINDS = {"patient": 4, "deserters": 2, "liars": 3, "one liar": 9, "naps": 1, "old journal": 1}
+"""How many in twenty schedules are of each kind."""
+SHORT_WINDOW = 48
+"""Lets a short game outgrow the states that a peer keeps. Long games have the true number."""
+ROUND = 65
+"""About how many entries a round has."""
 
 
 @dataclass
@@ -23,59 +35,138 @@ class Outcome:
     tally: Counter
 
 
-def simulate(seed, *, real=False):
+def simulate(seed, *, real=False, thrifty=True):
     """Raises AssertionError if a promise is broken. With `real`, on the true curve and signatures."""
-    with seeded_secrets(seed), contextlib.nullcontext() if real else cheap_arithmetic():
-        rng = random.Random(seed)
-        kind = rng.choice(["patient", "patient", "deserters", "liars", "liars"])
+    rng = random.Random(seed)
+    (kind,) = rng.choices(list(KINDS), KINDS.values())
+    version, long = rng.choice([1, 2]), kind == "one liar" and rng.random() < 0.025
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(seeded_secrets(seed))
+        stack.enter_context(speaking(version))
+        if not real:
+            stack.enter_context(cheap_arithmetic())
+        if thrifty:
+            stack.enter_context(shared_work())
         if kind == "patient":
             # Nobody may carry on, so a stall cannot hide behind a new table.
-            with mock.patch.object(LiveGame, "_answer_pause", lambda live, now: None):
-                return _play(rng, seed, kind)
-        return _play(rng, seed, kind)
+            stack.enter_context(mock.patch.object(LiveGame, "_answer_pause", lambda live, now: None))
+        if kind == "one liar" and not long and rng.random() < 0.5:
+            stack.enter_context(mock.patch.object(chain, "WINDOW", SHORT_WINDOW))
+        return Schedule(rng, seed, kind, long).play()
 
 
-def _play(rng, seed, kind):
-    people = rng.choice([4, 5] if kind == "liars" else [2, 3, 3, 4, 5])
-    rules = Rules(
-        players=max(3, people + rng.choice([0, 0, 1])),
-        rounds=rng.choice([1, 2, 2]),
-        anticlockwise=rng.random() < 0.3,
-        ante=rng.random() < 0.3,
-    )
-    world = World(people, rules, seed=seed, auto="easy")
-    Promises(world)
-    world.run(lambda: all(node.disk for node in world.nodes))
-    if kind == "liars":
-        for node in rng.sample(world.nodes, rng.randint(1, people - 3)):
-            node.liar = _liar(rng)
-    world.delay = rng.choice([0.02, 0.1, 0.4])
-    world.loss, world.duplication, world.reordering = (rng.choice([0, 0, 0.05, 0.2]) for _ in range(3))
-    gone = set(rng.sample(world.nodes, rng.randint(1, people - 1))) if kind == "deserters" else set()
-    span = 45 * world.delay * rules.rounds
-    for _ in range(rng.randint(1, 4)):
-        world.run_for(rng.uniform(0, span), lambda: all(node.ended for node in world.nodes))
-        _fault(rng, world)
-    for node in world.nodes:
-        node.die_when = None
-        if node in gone:
+class Schedule:
+    def __init__(self, rng, seed, kind, long):
+        self._rng, self._kind, self._long = rng, kind, long
+        sizes = {"liars": [4, 4, 4, 5], "one liar": [3, 3, 3, 3, 4, 4]}.get(kind, [2, 3, 3, 3, 3, 4, 4, 5])
+        people = 3 if long else rng.choice(sizes)
+        rules = Rules(
+            players=max(3, people + (rng.random() < 0.25)),
+            rounds=rng.choice([1, 1, 1, 2]),
+            anticlockwise=rng.random() < 0.3,
+            ante=rng.random() < 0.3,
+        )
+        self._rules = replace(rules, rounds=10, chips=200) if long else rules
+        self.world = world = World(people, self._rules, seed=seed, auto="easy")
+        Promises(world, one_fault=kind == "one liar")
+        self._journals, promises = Journals(world), world.watch
+        world.watch = lambda node, output: (promises(node, output), self._journals.look(node, output))
+        world.run(lambda: all(node.disk for node in world.nodes))
+        world.delay = rng.choice([0.02, 0.1] if kind == "one liar" else [0.02, 0.1, 0.4])
+        world.tick = world.delay * (rng.random() < 0.9)
+        self._people, self._gone = world.nodes.copy(), []
+
+    def play(self):
+        world, kind = self.world, self._kind
+        match kind:
+            case "one liar":
+                self._rng.choice(self._people).liar = self._liar()
+                world.duplication, world.reordering = (self._rng.choice([0, 0, 0.2]) for _ in range(2))
+            case "naps":
+                self._naps()
+            case "old journal":
+                self._old_journal()
+            case _:
+                self._faults()
+        honest = [node for node in self._people if not node.liar and node not in self._gone]
+        tables = {node.ledger.table for node in honest if node.live}
+        if kind == "patient":
+            world.run(lambda: all(node.ended and node.ledger.due is None for node in honest))
+            assert len({node.all(GameEnded)[-1].chips for node in honest}) == 1, "the game ended in two ways"
+        else:
+            # A dropped peer whose table has gone for good has nothing to return to, and says so.
+            world.run(lambda: all(node.ended or node.failure for node in honest))
+        finishers = [node for node in honest if node.live]
+        if kind == "one liar":
+            assert len({node.ledger.head for node in honest}) == 1, "connected peers ended apart"
+        elif len(tables) == 1 and sum(bool(node.liar) for node in self._people) < 2:
+            assert len({node.ledger.table for node in finishers}) <= 1, "connected peers ended apart"
+        for node in finishers:
+            self._journals.check_at_end(node)
+        return Outcome(world.trace.hexdigest(), self._tally(honest, finishers))
+
+    def _tally(self, honest, finishers):
+        events = {type(event) for node in honest for event in node.events}
+        seen = {event.__name__ for event in events & {Left, Back, Redealt, CarriedOn, Caught}}
+        seen |= {type(node.liar).__name__ for node in self._people if node.liar}
+        for node in finishers:
+            seen.add(f"version {node.live.setup.version}")
+            if node.ledger.length > chain.WINDOW:
+                seen.add(f"over {chain.WINDOW} entries")
+        return Counter([self._kind, *seen])
+
+    def _liar(self):
+        rng, longest = self._rng, ROUND * self._rules.rounds
+        make = rng.choice([Forger] if self._long else [Twins, Twins, Forger, Forger, Forger, None])
+        return make(rng, longest) if make else _scripted_liar(rng)
+
+    def _play_a_while(self):
+        span = 45 * self.world.delay * self._rules.rounds
+        self.world.run_for(self._rng.uniform(0, span), lambda: all(node.ended for node in self._people))
+
+    def _naps(self):
+        """Some fall asleep together, and each wakes in its own time. The rest are slow enough to be met."""
+        rng, world = self._rng, self.world
+        self._play_a_while()
+        world.delay = world.tick = 0.02
+        for node in self._people:
+            world.intend(node, SetPace(0.4))
+        for node in rng.sample(self._people, rng.randint(1, len(self._people) - 1)):
+            world.sleep(node, rng.uniform(0.5, 2) * GRACE)
+
+    def _old_journal(self):
+        """One peer loses the end of its journal, and at first cannot reach the others."""
+        rng, world, node = self._rng, self.world, self._rng.choice(self._people)
+        self._play_a_while()
+        world.kill(node)
+        del node.disk[max(3, len(node.disk) - rng.choice([1, 3, 10, 100])) :]
+        node.synced = len(node.disk)
+        world.partition([node.number])
+        world.restart(node)
+        world.run_for(rng.uniform(0, 1.5) * GRACE)
+        world.partition()
+
+    def _faults(self):
+        rng, world, people = self._rng, self.world, self._people
+        if self._kind == "liars":
+            for node in rng.sample(people, rng.randint(1, len(people) - 3)):
+                node.liar = self._liar()
+        if self._kind == "deserters":
+            self._gone = rng.sample(people, rng.randint(1, len(people) - 1))
+        world.loss, world.duplication, world.reordering = (rng.choice([0, 0, 0.05, 0.2]) for _ in range(3))
+        for _ in range(rng.randint(1, 3)):
+            self._play_a_while()
+            _fault(rng, world)
+        for node in world.nodes:
+            node.die_when = None
+        for node in self._gone:
             rng.choice([world.kill, world.leave])(node)
             node.disk = []
-    world.run_for(rng.uniform(0, GRACE))
-    world.partition()
-    world.delay, world.loss = 0.02, 0
-    for node in world.nodes:
-        world.restart(node)
-    honest = [node for node in world.nodes if not node.liar and node not in gone]
-    if kind == "patient":
-        world.run(lambda: all(node.ledger.due is None and node.ended for node in honest))
-        assert len({node.all(GameEnded)[-1].chips for node in honest}) == 1, "the game ended in two ways"
-    else:
-        # A dropped peer whose table has gone for good has nothing to return to, and says so.
-        world.run(lambda: all(node.ended or node.failure for node in honest))
-    events = {type(event) for node in honest for event in node.events}
-    tally = Counter([kind, *(seen.__name__ for seen in events & {Left, Back, Redealt, CarriedOn, Caught})])
-    return Outcome(world.trace.hexdigest(), tally)
+        world.run_for(rng.uniform(0, GRACE), lambda: all(node.ended for node in people))
+        world.partition()
+        world.delay, world.tick, world.loss = 0.02, 0.02, 0
+        for node in world.nodes:
+            world.restart(node)
 
 
 def _fault(rng, world):
@@ -134,7 +225,7 @@ def _alone(world, node):
     return node.number > 0 and all(other.address.startswith("192.") for other in world.nodes)
 
 
-def _liar(rng):
+def _scripted_liar(rng):
     move = rng.choice(["commit", "shuffle", "unlock", "play", "pass"])
 
     def complain(moment):
@@ -157,19 +248,3 @@ def _liar(rng):
             liars.Accuser(),
         ]
     )
-
-
-def _two_may_drop(state):
-    """Only while the cards can be dealt afresh, for a table of two has no escrow."""
-    pair = len(state.active) == 2 and not (state.game_state.round and state.game_state.round.deal.unlocking)
-    return (pair or len(state.active) > 2) and not state.waiting and not state.dropped
-
-
-def broken(rule):
-    """Break the drop rule on purpose, to show that the simulator would notice."""
-    if rule == "two-may-drop":
-        return mock.patch.object(Ledger, "can_drop", property(_two_may_drop))
-    return mock.patch.object(Ledger, "decider", mock.ANY)
-
-
-BREAKS = ("two-may-drop", "anyone-decides")

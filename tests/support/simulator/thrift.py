@@ -9,7 +9,6 @@ from unittest import mock
 
 from net.crypto import identity
 from net.crypto.errors import Refused
-from net.deck.deal import Deal
 from net.log import wire
 from net.log.entries import Entry
 from net.session.ledger import Ledger
@@ -21,7 +20,6 @@ OF_A_FROZEN_STATE = {
     Ledger: ("wanted", "due", "acting", "can_drop"),
     GameState: ("phase", "patience"),
     Round: ("stage", "seat", "playable"),
-    Deal: ("step",),
 }
 
 

@@ -8,16 +8,22 @@ import random
 import secrets
 from dataclasses import replace
 from functools import partial
+from unittest import mock
 
 from sixes_tui.rules import Rules
 from sixes_tui.table.api.events import GameEnded
 from sixes_tui.table.api.failures import Failure
 from sixes_tui.table.api.views import Options
 from sixes_tui.table.play.saved import Ticket, restore
-from sixes_tui.table.runtime.peer import Peer
+from sixes_tui.table.runtime.peer import _HELLO, Peer
 
 SHORT_GAME = Rules(rounds=2)
 GRACE = 8
+
+
+def speaking(version):
+    """Within this, new tables are of that version of the protocol."""
+    return mock.patch("sixes_tui.table.runtime.peer._HELLO", replace(_HELLO, version=version))
 
 
 class Node:
@@ -29,6 +35,7 @@ class Node:
         self.peer = None
         self.disk, self.synced = [], 0
         self.events = []
+        self.ended = False
         self.failure = None
         self.liar = None
         self.die_when = None
@@ -50,10 +57,6 @@ class Node:
 
     def all(self, kind):
         return [event for event in self.events if isinstance(event, kind)]
-
-    @property
-    def ended(self):
-        return bool(self.all(GameEnded))
 
 
 class World:
@@ -285,6 +288,7 @@ class World:
         if output.sync or output.begins:
             node.synced = len(node.disk)
         node.events += output.events
+        node.ended = node.ended or any(isinstance(event, GameEnded) for event in output.events)
         self.watch(node, output)
         for key, data in output.sends:
             self.send(node, key, data)
