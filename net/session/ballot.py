@@ -51,25 +51,63 @@ class Ballot(Generic[G]):
     def to_accept(self, stall: Stall, now: float) -> Offer[G] | None:
         """An offer that matches our vote, and leaves out nobody who has voted with us."""
         wanted = {self._roster.me, *self.voters(stall, now)}
-        for entry, after in self._offers():
+        for entry, after in self._offers(self._intake.chain.ledger):
             if entry.prev == self.vote and wanted <= set(after.active):
                 return entry, after
         return None
 
-    def to_rejoin(self) -> Offer[G] | None:
-        """The largest table that has carried on, or is about to, whatever we have voted."""
-        return max(self._offers(), key=lambda offer: len(offer[1].active), default=None)
+    def to_rejoin(self, now: float) -> Offer[G] | None:
+        """The largest table that has carried on, or is about to, whatever we have voted. One peer's word is
+        not enough to take back a round that we have played to its decision."""
+        ledger = self._intake.chain.ledger
+        decided = ledger.game_state.decided if self._roster.me in ledger.active else 0
+        offers = [
+            (entry, after)
+            for entry, after in self._offers(ledger)
+            if after.game_state.decided >= decided or len(self._sitting(after, now)) > 1
+        ]
+        return max(offers, key=lambda offer: len(offer[1].active), default=None)
 
-    def _offers(self) -> list[Offer[G]]:
+    def to_merge(self, now: float, *, with_one: bool) -> Offer[G] | None:
+        """For a peer that carried on alone: where two or more others carried on from the same table. With
+        `with_one`, also where one other did, if that peer would not come to us by the same rule."""
+        chain = self._intake.chain
+        if chain.ledger.active != (self._roster.me,) or chain.ledger.due is None or not self._intake.offers:
+            return None
+        ours = chain.state_at(chain.ledger.table)
+        left = ours and chain.state(ours.length - 1)
+        if not (ours and left):
+            return None
+        for entry, after in self._offers(left):
+            sitting = len(self._sitting(after, now))
+            better = (after.game_state.decided, after.table) > (ours.game_state.decided, ours.table)
+            if sitting > 1 or (with_one and sitting and better):
+                return entry, after
+        return None
+
+    def _offers(self, state: Ledger[G]) -> list[Offer[G]]:
+        """Those that carry on from the table of `state`, and keep what it has settled."""
         chain, cheats = self._intake.chain, self._timeouts.cheats
         return [
             (entry, after)
             for entry, after in self._intake.offers.values()
-            if entry.table == chain.ledger.table
-            and chain.state_at(entry.prev) is not None
-            and after.game_state.decided >= chain.ledger.settled
+            if entry.table == state.table
+            and self._intake.path_to(entry, after)
+            and after.game_state.decided >= state.settled
             and entry.author not in cheats
             and entry.id not in chain.abandoned
+        ]
+
+    def _sitting(self, table: Ledger[G], now: float) -> list[int]:
+        """The others who say that they are at this table. Its `carry` may name anyone."""
+        cheats = self._timeouts.cheats
+        return [
+            peer
+            for peer, presence in self._roster.latest.items()
+            if presence.table == table.table
+            and peer in table.active
+            and peer not in cheats
+            and not self._roster.silent(peer, now)
         ]
 
     def _vote_of(self, peer: int) -> bytes | None:

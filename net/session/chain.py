@@ -47,6 +47,11 @@ class Chain(Generic[G]):
     def ledger(self) -> Ledger[G]:
         return self._states[-1]
 
+    @property
+    def doublers(self) -> set[int]:
+        """The peers that are proved to have signed twice."""
+        return {finding.peer for finding in self.findings if isinstance(finding.evidence, Double)}
+
     def index_of(self, entry_id: bytes) -> int | None:
         return self._index.get(entry_id)
 
@@ -65,6 +70,15 @@ class Chain(Generic[G]):
         while start > 1 and length - start < MAX_TRAIL - 1 and self.entries[start - 1].author == author:
             start -= 1
         return start
+
+    def within_window(self, refusal: Refusal) -> Refusal:
+        """The same proof, without those entries of the log at its start whose state is no longer kept."""
+        trail = refusal.trail
+        while len(trail) > 1 and (entry := Entry.read(trail[0])).id in self._index:
+            if self.state_at(entry.prev):
+                break
+            trail = trail[1:]
+        return Refusal(trail)
 
     def rival(self, entry: Entry) -> Entry | None:
         """Another entry in the log that its author signed in the same place."""
@@ -102,6 +116,9 @@ class Chain(Generic[G]):
     def restore(self, item: Item, *, rollback: bool, trusted: bool = False) -> None:
         """Take an item from a file. A journal may roll back; a record is one line. A `trusted` file holds
         only what this peer has checked before, so signatures catch damage and the proofs are skipped."""
+        if rollback and isinstance(item, Refusal):
+            # Sixes once journalled trails that start too early.
+            item = self.within_window(item)
         if not isinstance(item, Logged):
             self.findings.append(self.weigh(item))
             return

@@ -58,12 +58,18 @@ class Gossip(Generic[G]):
         self._intake, self._chain, self._roster, self._identity = intake, intake.chain, roster, identity
         self._peers = {member.key: peer for peer, member in enumerate(self._chain.ledger.members)}
         self._asides = [_Asides() for _ in self._peers]
+        self._presences: dict[int, Note] = {}
         self._serial = openings << 32
         self._head_at_beat = b""
 
     @property
     def linked(self) -> tuple[int, ...]:
         return tuple(sorted(link.peer for link in self.links.values() if link.peer is not None))
+
+    @property
+    def heads(self) -> dict[int, bytes]:
+        """By linked member, the end of its log when it last told us."""
+        return {link.peer: link.head for link in self.links.values() if link.peer is not None and link.head}
 
     def link_up(self, key: bytes) -> None:
         if key in self._peers and key != self._identity.key:
@@ -138,6 +144,9 @@ class Gossip(Generic[G]):
                     self._intake.take(signed)
                 if message.more and head != self._chain.ledger.head:
                     self._ask(key, marks=1)
+                elif message.more and self._intake.knows(last := Entry.read(message.entries[-1]).id):
+                    # We are on another branch, and the fork is further on.
+                    self.outbox.append((key, Have(self._chain.id, (head, last))))
             case Doubled():
                 self._intake.take_double(message.double)
             case Note():
@@ -151,11 +160,17 @@ class Gossip(Generic[G]):
         ):
             raise Refused("the note is not signed by a peer of this game")
         if note.author == self._roster.me:
+            self._serial = max(self._serial, note.serial)
             return
         content = NOTE_CONTENT.decode(note.content)
         if isinstance(content, Presence):
-            if note.serial <= self._roster.serials[note.author]:
+            newest = self._roster.serials[note.author]
+            if note.serial < newest and key == members[note.author].key:
+                # Its journal may be an old copy. Until it counts on from here, nobody will hear it.
+                self.outbox.append((key, self._presences[note.author]))
+            if note.serial <= newest:
                 return
+            self._presences[note.author] = note
             self._roster.hear(note.author, note.serial, content, now)
         else:
             seen = self._asides[note.author]

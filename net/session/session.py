@@ -14,6 +14,7 @@ from net.session.game import G
 from net.session.gossip import Gossip
 from net.session.intake import Intake
 from net.session.messages import Aside, Message, Presence
+from net.session.resumption import Resumption
 from net.session.roster import Roster
 from net.session.timeouts import Judgement, Stall, Timeouts
 from net.session.writer import Writer
@@ -35,8 +36,10 @@ class Session(Generic[G]):
         addresses: tuple[str, ...],
         shares: Callable[[G, int], tuple[bytes, ...]],
         now: float,
+        unattended: bool = False,
     ) -> None:
-        """`openings` must grow with each restart. `shares` gives our part of a dropped peer's keys."""
+        """`openings` is 0 for a new game, and must grow with each restart. `shares` gives our part of a
+        dropped peer's keys. An `unattended` peer, left alone, gives up its own table for any other."""
         keys = [member.key for member in chain.ledger.members]
         self.me = keys.index(identity.key) if identity.key in keys else None
         self.chain = chain
@@ -46,6 +49,8 @@ class Session(Generic[G]):
         self._timeouts = Timeouts(chain, self._roster, now)
         self._ballot = Ballot(self._intake, self._roster, self._timeouts)
         self._judgement: Judgement[G] = Judgement()
+        self._resumption = Resumption(chain, self._roster, openings > 0, now)
+        self._unattended = unattended
         self._writer = Writer(self._intake, self._roster, self._timeouts, identity, nonce, shares)
         self.again: bytes | None = None
         self.next_beat = now
@@ -77,17 +82,23 @@ class Session(Generic[G]):
 
     @property
     def pledges(self) -> dict[int, bytes]:
-        """Those for another game, by peer that has not left, this one included."""
-        latest = self._roster.latest.items()
+        """Those for another game, by peer that has not left or cheated, this one included."""
+        cheats = self.cheats
         pledges = {
-            peer: presence.again for peer, presence in latest if presence.again and not presence.leaving
+            peer: presence.again
+            for peer, presence in self._roster.latest.items()
+            if presence.again and not presence.leaving and peer not in cheats
         }
         return pledges | {self.me: self.again} if self.me is not None and self.again else pledges
 
     @property
-    def other_table(self) -> tuple[int, ...] | None:
+    def unanswered(self) -> bool:
+        """Nobody has been heard since this game was resumed."""
+        return self._resumption.unanswered
+
+    def other_table(self, now: float) -> tuple[int, ...] | None:
         """Who sits at the table that `rejoin` would go to."""
-        offer = self._ballot.to_rejoin()
+        offer = self._ballot.to_rejoin(now)
         return offer[1].active if offer else None
 
     def missing(self, peer: int, now: float) -> bool:
@@ -177,7 +188,7 @@ class Session(Generic[G]):
     def tick(self, now: float) -> None:
         """Call after any input, and by `next_beat`."""
         self._look(now)
-        while self._settle_stall(now) or self._writer.do_duty(self._judgement):
+        while self._change_table(now) or self._writer.do_duty(self._judgement):
             self._look(now)
         beat = now >= self.next_beat
         if beat:
@@ -204,8 +215,8 @@ class Session(Generic[G]):
         if self._judgement.stall and self.me in self.chain.ledger.active:
             self._ballot.cast(self._judgement.stall, now)
 
-    def rejoin(self) -> None:
-        if self._judgement.stall and (offer := self._ballot.to_rejoin()):
+    def rejoin(self, now: float) -> None:
+        if self._judgement.stall and (offer := self._ballot.to_rejoin(now)):
             self._intake.adopt(*offer)
             self.next_beat = 0.0
 
@@ -216,20 +227,22 @@ class Session(Generic[G]):
     def _look(self, now: float) -> None:
         self._gossip.spread()
         self._judgement = self._timeouts.look(now)
+        if self._resumption.unsure and self._resumption.must_wait(self._gossip.heads, self.since, now):
+            self._judgement = Judgement(hold=True, stall=self.stall or self._timeouts.deserted(now))
         self._ballot.lapse(self._judgement.stall)
 
-    def _settle_stall(self, now: float) -> bool:
+    def _change_table(self, now: float) -> bool:
         """Follow or write a `carry`. Says whether there was one."""
-        stall = self._judgement.stall
+        ballot, stall = self._ballot, self.stall
         if stall is None:
-            return False
-        playing = self.me in self.chain.ledger.active
-        if offer := self._ballot.to_accept(stall, now) if playing else self._ballot.to_rejoin():
+            offer = ballot.to_merge(now, with_one=self._unattended)
+        else:
+            offer = ballot.to_accept(stall, now) if self.me in self.chain.ledger.active else ballot.to_rejoin(now)
+        if offer:
             self._intake.adopt(*offer)
             self.next_beat = now
             return True
-        anchor = self.chain.state_at(stall.anchor)
-        if anchor and (stay := self._ballot.to_propose(stall, now)):
+        if stall and (anchor := self.chain.state_at(stall.anchor)) and (stay := ballot.to_propose(stall, now)):
             self._writer.write(anchor, Carry(stay))
             return True
         return False

@@ -1,18 +1,17 @@
 """Watches the clock: who is missing, whom to time out, and when the table is paused. These are one peer's own
 judgements. None of them makes an entry valid or invalid."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Generic
 
-from net.log.evidence import Double
-from net.session.chain import Chain, Finding
+from net.session.chain import Chain
 from net.session.game import G
-from net.session.ledger import Ledger
+from net.session.ledger import FEWEST_TO_DROP, Ledger
 from net.session.roster import Roster
 
-SLEEP = 8.0
-"""A gap of this many seconds between two looks means that this process was suspended."""
+SLEEP = 2
+"""A gap of this many beats between two looks means that this process was suspended."""
 
 
 class StallCause(Enum):
@@ -48,6 +47,9 @@ class Timeouts(Generic[G]):
         """When the head last moved."""
         self.named: set[int] = set()
         self._outage = float("-inf")
+        self._doublers, self._doubled_at = chain.doublers, now
+        self._unwilling: set[tuple[int, int]] = set()
+        """Each a cheat, and a peer that did not time it out when we waited for that."""
 
     @property
     def cheats(self) -> set[int]:
@@ -68,7 +70,7 @@ class Timeouts(Generic[G]):
 
     def look(self, now: float) -> Judgement[G]:
         ledger = self._chain.ledger
-        if now - self._looked > SLEEP:
+        if now - self._looked > SLEEP * self._roster.beat:
             self._roster.wake(now)
             self.since = now
         if ledger.head != self._head:
@@ -79,19 +81,52 @@ class Timeouts(Generic[G]):
             self._outage = now
         if ledger.due is None:
             return Judgement()
-        if doubles := self._unsettled_doubles():
-            liars = tuple(sorted({finding.peer for finding in doubles}))
-            return Judgement(hold=True, stall=Stall(StallCause.DOUBLED, liars, self._fork(doubles)))
-        if (base := self._before_cheat()) and now < self.since + ledger.grace / 2:
-            # Only for a while: if the others never saw the evidence, they would soon time us out instead.
-            return Judgement(accuse=base, hold=True)
-        return self._watch_due(ledger, ledger.due, now)
+        cheats = {peer for peer in self.cheats if peer in ledger.active and peer != self._roster.me}
+        return self._watch_cheats(ledger, cheats, now) if cheats else self._watch_due(ledger, now)
 
-    def _watch_due(self, ledger: Ledger[G], due: int, now: float) -> Judgement[G]:
-        def stall(why: StallCause, *peers: int) -> Stall:
-            return Stall(why, tuple(sorted(set(peers))), ledger.head)
+    def deserted(self, now: float) -> Stall | None:
+        """The pause of a peer that cannot move because it has lost all the others."""
+        active = self._chain.ledger.active
+        others = [peer for peer in active if peer != self._roster.me]
+        if self._chain.ledger.due is None or not others or not all(self._lost(peer, now) for peer in others):
+            return None
+        return self._stall(StallCause.TWO_GONE if others[1:] else self._why_no_drop(others[0], now), *others)
 
-        cheats = self.cheats
+    def _watch_cheats(self, ledger: Ledger[G], cheats: set[int], now: float) -> Judgement[G]:
+        doublers = cheats & self._chain.doublers
+        if doublers != self._doublers:
+            self._doublers, self._doubled_at = doublers, now
+        if len(ledger.active) < FEWEST_TO_DROP:
+            why = StallCause.DOUBLED if doublers else StallCause.CHEATED
+            return Judgement(hold=True, stall=self._stall(why, *cheats))
+        base = self._before_run() if ledger.author in cheats else None
+        if base:
+            self._note_the_unwilling(ledger.author, base, now)
+            if now < self.since + ledger.grace / 2:
+                # Only for a while: if the others never saw the evidence, they would soon time us out instead.
+                worth_waiting = not any((ledger.author, peer) in self._unwilling for peer in base.witnesses)
+                return Judgement(accuse=base, hold=worth_waiting)
+        judgement = self._watch_due(ledger, now)
+        if not doublers or (judgement.stall and judgement.stall.why is not StallCause.WITHHELD):
+            return judgement
+        # Others may hold another story of the same run, so only its start is sure to be common ground. And a
+        # peer of an older release signs nothing more after a double, for which it must not be dropped.
+        accuse = base if ledger.author in doublers else None
+        accuse = accuse or (judgement.accuse if ledger.due in cheats else None)
+        stuck = (accuse or judgement.accuse) and now >= max(self.since, self._doubled_at) + ledger.grace
+        return Judgement(accuse, stall=self._stall(StallCause.DOUBLED, *doublers) if stuck else judgement.stall)
+
+    def _note_the_unwilling(self, cheat: int, base: Ledger[G], now: float) -> None:
+        """An older release does not check bots. Waiting for it at each of a cheat's entries would crawl."""
+        for peer in base.witnesses:
+            if self._accuses(peer, base):
+                self._unwilling.discard((cheat, peer))
+            elif peer != self._roster.me and now >= self.since + base.grace / 2 and cheat in self.named:
+                self._unwilling.add((cheat, peer))
+
+    def _watch_due(self, ledger: Ledger[G], now: float) -> Judgement[G]:
+        due = ledger.due
+        assert due is not None
         lost = [peer for peer in ledger.active if self._lost(peer, now)]
         overdue_at = self._overdue_at(ledger, due)
         if now >= overdue_at:
@@ -99,20 +134,41 @@ class Timeouts(Generic[G]):
         elif not any(map(self.gone, lost)):
             return Judgement()
         if len(set(lost)) > 1:
-            return Judgement(stall=stall(StallCause.TWO_GONE, *lost))
+            return Judgement(stall=self._stall(StallCause.TWO_GONE, *lost))
         if not ledger.can_drop and (due in lost or not ledger.waiting):
-            return Judgement(stall=stall(self._why_no_drop(ledger, lost[0], now), *lost))
+            return Judgement(stall=self._stall(self._why_no_drop(lost[0], now), *lost))
         if due not in lost:
             return Judgement()
-        accuse = self.gone(due) or due in cheats or now >= self._outage + ledger.grace
-        if now < max(overdue_at, self.since) + 2 * ledger.grace:
-            return Judgement(accuse=ledger if accuse else None)
+        accuse = self.gone(due) or due in self.cheats or now >= self._outage + ledger.grace
         mute = [
             peer for peer in ledger.witnesses if peer != self._roster.me and not self._accuses(peer, ledger)
         ]
-        return Judgement(ledger if accuse else None, stall=stall(StallCause.WITHHELD, due, *mute))
+        give_up_at = max(overdue_at, self.since) + 2 * ledger.grace
+        if any(due in presence.links for peer, presence in self._roster.latest.items() if peer in mute):
+            # The due peer may have told us that it leaves, and them that it is thinking.
+            give_up_at = max(give_up_at, self.since + 2 * self._allowed(ledger) + ledger.grace)
+        stall = self._stall(StallCause.WITHHELD, due, *mute) if now >= give_up_at else None
+        return Judgement(ledger if accuse else None, stall=stall)
 
-    def _why_no_drop(self, ledger: Ledger[G], peer: int, now: float) -> StallCause:
+    def _stall(self, why: StallCause, *peers: int) -> Stall:
+        return Stall(why, tuple(sorted(set(peers))), self._anchor())
+
+    def _anchor(self) -> bytes:
+        """The head, less what a peer that signs twice has written last: others may hold another story of
+        that. Nothing that decided a round is given up, and nothing in the evidence has a say."""
+        chain, anchor = self._chain, self._chain.ledger
+        doublers = chain.doublers - {self._roster.me}
+        while anchor.author in doublers and anchor.length > chain.ledger.settled_length:
+            before = chain.state(anchor.length - 1)
+            if before is None or before.game_state.decided < anchor.game_state.decided:
+                break
+            anchor = before
+        return anchor.head
+
+    def _why_no_drop(self, peer: int, now: float) -> StallCause:
+        ledger = self._chain.ledger
+        if peer in self._chain.doublers:
+            return StallCause.DOUBLED
         if peer in self.cheats:
             return StallCause.CHEATED
         if ledger.dropping is not None and not self.missing(peer, now):
@@ -128,42 +184,23 @@ class Timeouts(Generic[G]):
             return float("inf")
         if self.gone(due) or due in self.cheats:
             return self.since
-        allowed = ledger.grace + (ledger.game_state.patience if ledger.acting else 0)
+        allowed = self._allowed(ledger)
         # A peer that comes back gets its time again, but flapping cannot hold the table for ever.
         start = min(max(self.since, self._roster.back[due]), self.since + allowed)
         return min(start + allowed, self._roster.heard[due] + ledger.grace)
+
+    def _allowed(self, ledger: Ledger[G]) -> float:
+        return ledger.grace + (ledger.game_state.patience if ledger.acting else 0)
 
     def _accuses(self, peer: int, ledger: Ledger[G]) -> bool:
         presence = self._roster.latest.get(peer)
         return presence is not None and presence.timeout is not None and presence.timeout.head == ledger.head
 
-    def _before_cheat(self) -> Ledger[G] | None:
-        """If a proved cheat wrote the head, the state from which it can be dropped all the same."""
-        ledger = self._chain.ledger
-        if ledger.author == self._roster.me or ledger.author not in self.cheats:
-            return None
-        base = self._chain.state(self._chain.before_run(ledger.length, ledger.author))
-        return base if base and base.due == ledger.author and base.can_drop else None
-
-    def _unsettled_doubles(self) -> list[Finding]:
-        ledger = self._chain.ledger
-        return [
-            finding
-            for finding in self._chain.findings
-            if isinstance(finding.evidence, Double)
-            and finding.peer in ledger.active
-            and finding.peer != self._roster.me
-            and self._place(finding) >= ledger.settled_length
-        ]
-
-    def _place(self, double: Finding) -> int:
-        """Where the double signature stands in our log; at its end, if we hold neither entry nor a third."""
-        ours = self._chain.rival(double.entry) or double.entry
-        index = self._chain.index_of(ours.id)
-        return self._chain.ledger.length if index is None else index
-
-    def _fork(self, doubles: list[Finding]) -> bytes:
-        """The last entry that both sides of the double signatures must share."""
-        chain = self._chain
-        split = min(max(finding.index - 1, chain.index_of(finding.entry.last) or 0) for finding in doubles)
-        return chain.entries[min(max(split, chain.ledger.settled_length - 1), chain.ledger.length - 1)].id
+    def _before_run(self) -> Ledger[G] | None:
+        """The earliest state from which the head's author can be dropped, with only its entries after."""
+        chain, ledger = self._chain, self._chain.ledger
+        lengths = range(chain.before_run(ledger.length, ledger.author), ledger.length + 1)
+        for state in filter(None, map(chain.state, lengths)):
+            if state.due == ledger.author and state.can_drop and state.table == ledger.table:
+                return state
+        return None

@@ -102,11 +102,16 @@ class Writer(Generic[G]):
                 Return(peer, presence.request)
                 for peer, presence in sorted(self._roster.latest.items())
                 if peer not in unwelcome
+                and not self._just_dropped(ledger, peer)
                 and presence.request
                 and not self._timeouts.missing(peer, self._timeouts.since)
                 and ledger.is_request(peer, presence.request)
             )
         )
+
+    def _just_dropped(self, ledger: Ledger[G], peer: int) -> bool:
+        """Its drop is the one that the coming round allows. Back in that round, it could stop it alone."""
+        return ledger.dropped and (self._chain.index_of(ledger.last[peer]) or 0) >= ledger.settled_length
 
     def _drop(self, state: Ledger[G]) -> Drop | None:
         timeouts = []

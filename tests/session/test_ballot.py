@@ -43,9 +43,9 @@ def test_a_voter_follows_a_carry_from_its_own_anchor_that_leaves_out_no_voter(st
 def test_a_carry_cannot_undo_a_settled_round():
     script = Script().in_play()
     carry = script.entry(Carry((0,)), 0)
-    assert offered(script.session(1), carry).to_rejoin()
+    assert offered(script.session(1), carry).to_rejoin(0)
     script.until(lambda ledger: ledger.settled)
-    assert offered(script.session(1), carry).to_rejoin() is None
+    assert offered(script.session(1), carry).to_rejoin(0) is None
 
 
 def test_nobody_follows_a_proved_cheat():
@@ -53,13 +53,13 @@ def test_nobody_follows_a_proved_cheat():
     cheat = script.ledger.due
     session = script.session(script.ledger.decider)
     session.chain.restore(Refusal((script.entry(Nod()).signed,)), rollback=True)
-    assert offered(session, script.entry(Carry((cheat,)), cheat)).to_rejoin() is None
+    assert offered(session, script.entry(Carry((cheat,)), cheat)).to_rejoin(0) is None
 
 
 def test_an_offer_lapses_when_the_table_has_carried_on():
     script = Script().in_play()
     session = script.session(1, script.entry(Carry((1, 2)), 2))
-    assert offered(session, script.entry(Carry((0,)), 0)).to_rejoin() is None
+    assert offered(session, script.entry(Carry((0,)), 0)).to_rejoin(0) is None
 
 
 def test_an_offer_lapses_when_its_anchor_is_rolled_back():
@@ -67,6 +67,6 @@ def test_an_offer_lapses_when_its_anchor_is_rolled_back():
     drop = script.entry(script.drop(), script.ledger.decider)
     late = script.write(script.honest())
     session = script.session(drop.author)
-    assert offered(session, script.entry(Carry((late.author,)), late.author)).to_rejoin()
+    assert offered(session, script.entry(Carry((late.author,)), late.author)).to_rejoin(0)
     session._intake.take(drop.signed)
-    assert session._ballot.to_rejoin() is None
+    assert session._ballot.to_rejoin(0) is None

@@ -50,7 +50,7 @@ def test_a_carry_that_was_rolled_back_is_not_followed_again():
     split = Split()
     split.session._intake.take(split.carry.signed)
     assert split.session._intake.offers
-    assert split.session._ballot.to_rejoin() is None
+    assert split.session._ballot.to_rejoin(0) is None
 
 
 @pytest.mark.parametrize("flaw", [None, "none given", "for another head", "by another key"])

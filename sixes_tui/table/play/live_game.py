@@ -11,13 +11,14 @@ from net.session.gossip import ASIDE_RATE
 from net.session.messages import MAX_ADDRESSES, Doubled, Entries, Have, Note
 from net.session.session import Session
 from sixes_tui.table.api.events import Caught, Event, RoundEnded, Said
-from sixes_tui.table.api.failures import Failure, Trouble
+from sixes_tui.table.api.failures import Deserted, Trouble
 from sixes_tui.table.api.intents import AskHint, CarryOn, Intent, Play, Ready, Rejoin, Rematch, Say, SetPace
 from sixes_tui.table.api.text import MAX_CHAT, clean
 from sixes_tui.table.api.views import TableView
 from sixes_tui.table.lobby.messages import Hello, Knock, Outbox, PeerMessage, TurnedAway, too_old
 from sixes_tui.table.play.ending import ending_of
 from sixes_tui.table.play.hands import Hands
+from sixes_tui.table.play.moving import MoveLimit
 from sixes_tui.table.play.narrator import Narrator
 from sixes_tui.table.play.rematch import NextGame
 from sixes_tui.table.play.saved import JournalItem, KnownAddresses, NamedCheat, Opened, Saved
@@ -48,6 +49,7 @@ class LiveGame:
             addresses=(),
             shares=lambda game_state, gone: self.hands.shares(game_state, gone) if self.hands else (),
             now=now,
+            unattended=auto is not None,
         )
         self.hands: Hands | None = None
         self.turns: Turns | None = None
@@ -67,6 +69,7 @@ class LiveGame:
         self._narrator = Narrator(self.session, self.hands, self.seat)
         self._auto, self._events = auto is not None, events
         self._kept: list[JournalItem] = [Opened()]
+        self._move_limit = MoveLimit(saved.moves)
         self._chat = Bucket(*ASIDE_RATE)
         events.append(self._narrator.started)
 
@@ -140,7 +143,7 @@ class LiveGame:
             case CarryOn():
                 self.session.carry_on(now)
             case Rejoin():
-                self.session.rejoin()
+                self.session.rejoin(now)
 
     def step(self, now: float) -> None:
         self.session.tick(now)
@@ -149,7 +152,7 @@ class LiveGame:
         if self.turns:
             self.turns.step(now)
             self._narrate(now)
-        self._listen()
+        self._listen(now)
         if not self.ended and self.session.parted(now):
             self.ended = True
             self._events.append(ending_of(self.chain))
@@ -189,21 +192,21 @@ class LiveGame:
         if stall is None or now < session.since + ledger.grace:
             return
         if session.me not in ledger.active:
-            deserted = set(ledger.active) <= set(stall.peers) and now > session.since + 3 * ledger.grace
-            if deserted and (self._auto or session.me is None):
-                raise Failure(Trouble.HOST_LEFT)
+            deserted = all(peer in stall.peers or session.missing(peer, now) for peer in ledger.active)
+            if deserted and now > session.since + 3 * ledger.grace and (self._auto or session.me is None):
+                raise Deserted
         elif self._auto:
-            if session.other_table and session.company(now) == (session.me,):
-                session.rejoin()
+            if session.other_table(now) and session.company(now) == (session.me,):
+                session.rejoin(now)
             else:
                 session.carry_on(now)
             session.tick(now)
 
-    def _listen(self) -> None:
+    def _listen(self, now: float) -> None:
         for peer, data in self.session.take_asides():
             if text := clean(data.decode(errors="replace"), MAX_CHAT):
                 self._events.append(Said(self.setup.names[self.setup.seat_of(peer)], text))
         for peer, addresses in self.session.addresses_heard.items():
-            if self.address_book.get(peer) != addresses:
+            if self.address_book.get(peer) != addresses and self._move_limit.take(peer, now):
                 self.address_book[peer] = addresses
                 self._kept.append(KnownAddresses(peer, addresses))

@@ -35,7 +35,7 @@ class Narrator:
             if peer not in self._rebuked:
                 self._rebuked.add(peer)
                 yield Caught(setup.seat_of(peer), reason)
-        # Only our own late entries, and a fork that the table carries on from, are told and then undone.
+        # Only our own late entries, a cheat's, and a branch that we leave, are told and then undone.
         while len(self._told) > 1 and chain.index_of(self._told[-1][1]) is None:
             self._told.pop()
         for length in range(self._told[-1][0] + 1, self._session.firm_length + 1):

@@ -18,6 +18,9 @@ class NextGame:
     def __init__(self, session: Session[GameState]) -> None:
         self.nonce: bytes | None = None
         self._session = session
+        self._here: list[int] = []
+        self._pledges: dict[int, bytes] = {}
+        """Of everyone that has been shown as asking."""
         self._setup, self._members = session.chain.ledger.game_state.setup, session.chain.ledger.members
 
     def ask(self) -> None:
@@ -32,6 +35,7 @@ class NextGame:
         session.again = pledge_of(self.nonce)
         pledges, cheats = session.pledges, session.cheats
         here = [peer for peer in range(len(members)) if not (session.missing(peer, now) or peer in cheats)]
+        self._here, self._pledges = here, self._pledges | pledges
         if here[:1] != [session.me] or not pledges.keys() >= set(here):
             return None
         setup = replace(self._setup, people=tuple(self._setup.people[peer] for peer in here))
@@ -47,12 +51,18 @@ class NextGame:
             return None
         if chain.id == self._session.chain.id or not self._is_rematch(chain):
             return None
-        if (me := self._session.me) is None:
-            return chain
-        asked = (
-            self.nonce and replace(self._members[me], pledge=pledge_of(self.nonce)) in chain.ledger.members
-        )
-        return chain if asked else None
+        keys = [member.key for member in self._members]
+        company = {keys.index(member.key): member.pledge for member in chain.ledger.members}
+        if not self._session.cheats.isdisjoint(company) or list(company) != sorted(company):
+            return None
+        return chain if self._session.me is None or self._was_shown(company, keys.index(key)) else None
+
+    def _was_shown(self, company: dict[int, bytes], sender: int) -> bool:
+        """Whether these peers, with these pledges, are everyone who is here and only those who have asked.
+        To found a game or pass it on is to ask. An offer that comes too early is made again at each beat."""
+        willing = {min(company), sender} - {self._session.me}
+        asked = all(peer in willing or self._pledges.get(peer) == pledge for peer, pledge in company.items())
+        return asked and self._session.me in company and company.keys() >= set(self._here)
 
     def _is_rematch(self, chain: Chain[GameState]) -> bool:
         """Whether a new game has the old one's version, rules and options, and nobody new."""

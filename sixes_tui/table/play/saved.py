@@ -1,5 +1,6 @@
 """What a journal holds besides the log, and how a game comes back out of one."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import ClassVar
@@ -74,6 +75,8 @@ class Saved:
     chain: Chain[GameState]
     openings: int = 0
     address_book: dict[int, tuple[str, ...]] = field(default_factory=dict)
+    moves: Counter[int] = field(default_factory=Counter)
+    """By peer: how often its addresses have been journalled."""
     cheats: set[int] = field(default_factory=set)
 
     def take(self, kept: JournalItem) -> None:
@@ -85,6 +88,7 @@ class Saved:
                 self.openings += 1
             case KnownAddresses():
                 self.address_book[kept.peer] = kept.addresses
+                self.moves[kept.peer] += 1
             case NamedCheat():
                 self.cheats.add(kept.peer)
             case _:
@@ -108,4 +112,5 @@ def restore(frames: list[bytes], progress: Progress | None = None) -> tuple[Tick
         if progress and done % 64 == 0:
             progress(done / len(frames))
         saved.take(kept)
+    saved.openings = max(saved.openings, 1)  # Even if the frame that said so is lost.
     return ticket, saved

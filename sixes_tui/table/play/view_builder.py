@@ -78,7 +78,7 @@ def _pause(session: Session[GameState], now: float) -> Pause | None:
     stall, game_state = session.stall, session.chain.ledger.game_state
     if stall is None:
         return None
-    seat_of, other_table = game_state.setup.seat_of, session.other_table
+    seat_of, other_table = game_state.setup.seat_of, session.other_table(now)
     return Pause(
         _cause(stall.why),
         tuple(map(seat_of, stall.peers)),
@@ -86,6 +86,7 @@ def _pause(session: Session[GameState], now: float) -> Pause | None:
         can_rejoin=other_table is not None and session.me not in other_table,
         left=tuple(seat_of(peer) for peer in stall.peers if session.has_left(peer)),
         walkout=game_state.leaving_is_walkout,
+        may_be_over=session.unanswered,
     )
 
 
