@@ -37,7 +37,7 @@ MEMBER_RATE, WATCHER_RATE, ASIDE_RATE = (2000, 500), (20, 10), (8, 1)
 @dataclass
 class Neighbour:
     peer: int | None
-    """None for a watcher."""
+    """None for a watcher or the relay."""
     allowance: Bucket
     head: bytes | None = None
 
@@ -58,6 +58,8 @@ class Gossip(Generic[G]):
         self._intake, self._chain, self._roster, self._identity = intake, intake.chain, roster, identity
         self._peers = {member.key: peer for peer, member in enumerate(self._chain.ledger.members)}
         self._asides = [_Asides() for _ in self._peers]
+        self._relay: bytes | None = None
+        self._connected: set[bytes] = set()
         self._presences: dict[int, Note] = {}
         self._serial = openings << 32
         self._head_at_beat = b""
@@ -67,22 +69,34 @@ class Gossip(Generic[G]):
         return tuple(sorted(link.peer for link in self.links.values() if link.peer is not None))
 
     @property
-    def heads(self) -> dict[int, bytes]:
-        """By linked member, the end of its log when it last told us."""
-        return {link.peer: link.head for link in self.links.values() if link.peer is not None and link.head}
+    def heads(self) -> dict[int | None, bytes]:
+        """By linked member, or None for the relay: the end of its log when it last told us."""
+        return {link.peer: link.head for key, link in self.links.items() if link.head and self._is_read(key)}
 
     def link_up(self, key: bytes) -> None:
-        if key in self._peers and key != self._identity.key:
-            self.links.setdefault(key, Neighbour(self._peers[key], Bucket(*MEMBER_RATE)))
+        self._connected.add(key)
+        if self._is_read(key) and key != self._identity.key:
+            self.links.setdefault(key, Neighbour(self._peers.get(key), Bucket(*MEMBER_RATE)))
             self._ask(key, marks=MAX_MARKS)
 
     def link_down(self, key: bytes) -> None:
+        self._connected.discard(key)
         self.links.pop(key, None)
+
+    def set_relay(self, key: bytes | None) -> None:
+        if key == self._relay:
+            return
+        for changed in (self._relay, key):
+            if changed is not None and changed not in self._peers:
+                self.links.pop(changed, None)
+        self._relay = key
+        if key is not None and key in self._connected:
+            self.link_up(key)
 
     def admit(self, key: bytes) -> bool:
         """Whether this link may follow the game, taking it in as a watcher if there is room."""
-        watchers = sum(link.peer is None for link in self.links.values())
-        if key not in self.links and key not in self._peers and watchers < MAX_WATCHERS:
+        watchers = sum(not self._is_read(other) for other in self.links)
+        if key not in self.links and not self._is_read(key) and watchers < MAX_WATCHERS:
             self.links[key] = Neighbour(None, Bucket(*WATCHER_RATE))
         return key in self.links
 
@@ -98,11 +112,12 @@ class Gossip(Generic[G]):
         if isinstance(message, Have):
             link.head = message.marks[0]
             self._serve(key, message)
-        elif link.peer is not None and message.game == self._chain.id:
+        elif self._is_read(key) and message.game == self._chain.id:
             try:
                 self._take(key, message, now)
             except (Refused, Malformed) as error:
-                self.unsigned_faults.setdefault(link.peer, str(error))
+                if link.peer is not None:
+                    self.unsigned_faults.setdefault(link.peer, str(error))
             self.spread(but=key)
 
     def spread(self, but: bytes | None = None) -> None:
@@ -136,12 +151,17 @@ class Gossip(Generic[G]):
             self._ask(key, marks=MAX_MARKS if head == self._head_at_beat else 1)
         self._head_at_beat = head
 
+    def _is_read(self, key: bytes) -> bool:
+        return key in self._peers or key == self._relay
+
     def _take(self, key: bytes, message: Entries | Doubled | Note, now: float) -> None:
         match message:
             case Entries():
                 head = self._chain.ledger.head
                 for signed in message.entries:
                     self._intake.take(signed)
+                    if self._roster.me is None:
+                        self._relay_stray(key, Entry.read(signed))
                 if message.more and head != self._chain.ledger.head:
                     self._ask(key, marks=1)
                 elif message.more and self._intake.knows(last := Entry.read(message.entries[-1]).id):
@@ -151,6 +171,12 @@ class Gossip(Generic[G]):
                 self._intake.take_double(message.double)
             case Note():
                 self._take_note(key, message, now)
+
+    def _relay_stray(self, key: bytes, entry: Entry) -> None:
+        """Members who can reach only us need each other's offers, and the entries of a table that we do not
+        follow. These go one hop from their author, so they cannot go round in a circle."""
+        if entry.author == self._peers.get(key) and self._chain.index_of(entry.id) is None:
+            self._pass_on(Entries(self._chain.id, (entry.signed,)), entry.author, key)
 
     def _take_note(self, key: bytes, note: Note, now: float) -> None:
         members = self._chain.ledger.members

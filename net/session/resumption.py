@@ -13,7 +13,7 @@ from net.session.roster import Roster
 class Resumption(Generic[G]):
     def __init__(self, chain: Chain[G], roster: Roster, resumed: bool, now: float) -> None:
         self._chain, self._roster, self._began = chain, roster, now
-        self.unsure = resumed and len(chain.ledger.members) > 1
+        self.unsure = resumed and roster.me is not None and len(chain.ledger.members) > 1
         self._answered_at = math.inf
 
     @property
@@ -21,8 +21,8 @@ class Resumption(Generic[G]):
         """No other member has said anything since this peer was resumed."""
         return self.unsure and not self._roster.latest
 
-    def must_wait(self, heads: Mapping[int, bytes], since: float, now: float) -> bool:
-        """Call while `unsure`. `heads` has the end of each linked member's log; ours moved at `since`."""
+    def must_wait(self, heads: Mapping[int | None, bytes], since: float, now: float) -> bool:
+        """Call while `unsure`. `heads` has the end of each neighbour's log; ours moved at `since`."""
         ledger, roster = self._chain.ledger, self._roster
         others = set(ledger.active) - {roster.me}
         if not others:

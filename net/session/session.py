@@ -37,11 +37,13 @@ class Session(Generic[G]):
         shares: Callable[[G, int], tuple[bytes, ...]],
         now: float,
         unattended: bool = False,
+        watching: bool = False,
     ) -> None:
         """`openings` is 0 for a new game, and must grow with each restart. `shares` gives our part of a
-        dropped peer's keys. An `unattended` peer, left alone, gives up its own table for any other."""
+        dropped peer's keys. An `unattended` peer, left alone, gives up its own table for any other. One
+        that is `watching` takes no part, even if its key is a member's."""
         keys = [member.key for member in chain.ledger.members]
-        self.me = keys.index(identity.key) if identity.key in keys else None
+        self.me = keys.index(identity.key) if identity.key in keys and not watching else None
         self.chain = chain
         self._roster = Roster(len(keys), self.me, chain.ledger.grace, now)
         self._intake = Intake(chain)
@@ -125,6 +127,10 @@ class Session(Generic[G]):
 
     def link_down(self, key: bytes) -> None:
         self._gossip.link_down(key)
+
+    def set_relay(self, key: bytes | None) -> None:
+        """Read this link as a member's, though it is none. It can bring only what members have signed."""
+        self._gossip.set_relay(key)
 
     def receive(self, key: bytes, message: Message, now: float) -> None:
         self._gossip.receive(key, message, now)

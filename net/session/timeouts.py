@@ -62,7 +62,7 @@ class Timeouts(Generic[G]):
         return presence is not None and (presence.leaving or self._chain.index_of(presence.table) is None)
 
     def missing(self, peer: int, now: float) -> bool:
-        return self.gone(peer) or self._roster.silent(peer, now)
+        return self.gone(peer) or (self._roster.silent(peer, now) and not self._slept(now))
 
     def wait_until(self, peer: int) -> float:
         """When the table stops waiting for a peer that stays silent."""
@@ -70,7 +70,7 @@ class Timeouts(Generic[G]):
 
     def look(self, now: float) -> Judgement[G]:
         ledger = self._chain.ledger
-        if now - self._looked > SLEEP * self._roster.beat:
+        if self._slept(now):
             self._roster.wake(now)
             self.since = now
         if ledger.head != self._head:
@@ -91,6 +91,9 @@ class Timeouts(Generic[G]):
         if self._chain.ledger.due is None or not others or not all(self._lost(peer, now) for peer in others):
             return None
         return self._stall(StallCause.TWO_GONE if others[1:] else self._why_no_drop(others[0], now), *others)
+
+    def _slept(self, now: float) -> bool:
+        return now - self._looked > SLEEP * self._roster.beat
 
     def _watch_cheats(self, ledger: Ledger[G], cheats: set[int], now: float) -> Judgement[G]:
         doublers = cheats & self._chain.doublers

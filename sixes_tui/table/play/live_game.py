@@ -38,6 +38,7 @@ class LiveGame:
         rng: random.Random,
         events: list[Event],
         now: float,
+        watching: bool = False,
     ) -> None:
         self.chain, self.address_book = saved.chain, saved.address_book
         self.setup = self.chain.ledger.game_state.setup
@@ -50,6 +51,7 @@ class LiveGame:
             shares=lambda game_state, gone: self.hands.shares(game_state, gone) if self.hands else (),
             now=now,
             unattended=auto is not None,
+            watching=watching,
         )
         self.hands: Hands | None = None
         self.turns: Turns | None = None

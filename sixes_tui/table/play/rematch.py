@@ -1,5 +1,6 @@
 """Another game among those who ask for one, over the links that they already have."""
 
+import math
 import secrets
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ from net.log.entries import Entry, Signed
 from net.log.wire import Malformed
 from net.session.chain import Chain
 from net.session.contents import Found, pledge_of
+from net.session.roster import LONGEST_BEAT
 from net.session.session import Session
 from sixes_tui.table.state.game_state import GameState
 
@@ -21,6 +23,7 @@ class NextGame:
         self._here: list[int] = []
         self._pledges: dict[int, bytes] = {}
         """Of everyone that has been shown as asking."""
+        self._now = self._invited_at = -math.inf
         self._setup, self._members = session.chain.ledger.game_state.setup, session.chain.ledger.members
 
     def ask(self) -> None:
@@ -35,8 +38,11 @@ class NextGame:
         session.again = pledge_of(self.nonce)
         pledges, cheats = session.pledges, session.cheats
         here = [peer for peer in range(len(members)) if not (session.missing(peer, now) or peer in cheats)]
-        self._here, self._pledges = here, self._pledges | pledges
+        self._now, self._here, self._pledges = now, here, self._pledges | pledges
         if here[:1] != [session.me] or not pledges.keys() >= set(here):
+            return None
+        if here == [session.me] and now < self._invited_at + 3 * LONGEST_BEAT:
+            # The others fell silent because they have begun, and will offer us their game again.
             return None
         setup = replace(self._setup, people=tuple(self._setup.people[peer] for peer in here))
         return setup.found(tuple(replace(members[peer], pledge=pledges[peer]) for peer in here))
@@ -55,6 +61,8 @@ class NextGame:
         company = {keys.index(member.key): member.pledge for member in chain.ledger.members}
         if not self._session.cheats.isdisjoint(company) or list(company) != sorted(company):
             return None
+        if self._session.me in company:
+            self._invited_at = self._now
         return chain if self._session.me is None or self._was_shown(company, keys.index(key)) else None
 
     def _was_shown(self, company: dict[int, bytes], sender: int) -> bool:

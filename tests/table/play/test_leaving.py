@@ -244,14 +244,10 @@ def test_a_shuffle_that_is_not_the_seeds_is_caught_by_the_audit():
     assert len(world.nodes[0].all(RoundEnded)) == 2
 
 
-def test_a_host_that_tells_two_halves_different_things_pauses_the_table():
+def test_a_host_that_tells_two_halves_different_things_is_dropped():
     world = table(5, FIVE, liar=Liar("play", liars.two_stories, skip=2), at=0)
-    assert pause_at(world, honest(world)) == (Cause.DOUBLED, (0,))
-    lengths = [node.ledger.length for node in honest(world)]
-    world.run_for(GRACE / 2)
-    assert [node.ledger.length for node in honest(world)] == lengths
-    assert not any(node.all(RoundEnded) for node in honest(world))
     world.finish(honest(world))
+    assert all((node.all(Left), node.all(CarriedOn)) == ([Left(0)], []) for node in honest(world))
     assert all(node.all(Caught) == [Caught(0, "signed two entries for one place")] for node in honest(world))
 
 

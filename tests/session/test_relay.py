@@ -1,0 +1,85 @@
+"""A table whose members can reach only someone who has no seat."""
+
+from dataclasses import replace
+from functools import partial
+
+import pytest
+
+from sixes_tui.rules import Rules
+from sixes_tui.table.api.events import CarriedOn, Caught, Left, Played, Said
+from sixes_tui.table.api.intents import Say
+from sixes_tui.table.play.live_game import LiveGame
+from tests.support.simulator.liars import Liar, two_stories
+from tests.support.tables import mid_round, others, table
+
+pytestmark = pytest.mark.usefixtures("quick")
+
+
+def through_a_relay(people, **how):
+    world = table(people, Rules(players=max(people, 3), rounds=1), pace=0.2, **how)
+    relay = world.join(watch=True)
+    world.run(lambda: relay.all(Played))
+    for node in world.nodes[:people]:
+        trust(world, node, relay)
+    world.only_through(relay.number)
+    return world, relay
+
+
+def trust(world, node, relay):
+    node.peer.ticket = replace(node.peer.ticket, joined=(relay.address,))
+    world.poke(node, lambda: node.live.session.set_relay(relay.peer.identity.key))
+
+
+def test_it_plays_chats_and_drops():
+    world, relay = through_a_relay(3)
+    world.run_for(3)
+    world.intend(world.nodes[1], Say("hello"))
+    world.run(lambda: world.nodes[2].all(Said), seconds=1)
+    world.kill(world.nodes[0])
+    world.finish(others(world, 0))
+    assert (relay.all(Left), relay.all(CarriedOn)) == ([Left(0)], [])
+
+
+def test_it_pauses_and_carries_on():
+    world, relay = through_a_relay(4)
+    for node in world.nodes[:2]:
+        world.kill(node)
+    assert world.finish(others(world, 0, 1)).signers == (2, 3)
+
+
+def test_it_hears_of_a_double():
+    world, _ = through_a_relay(3, liar=Liar("play", two_stories_to_the_relay, skip=3))
+    world.finish(others(world, 1))
+    assert world.nodes[0].all(Caught)
+
+
+def two_stories_to_the_relay(moment):
+    moment.others = moment.others[-1:] * 2
+    two_stories(moment)
+
+
+@pytest.mark.parametrize("finished", [False, True])
+def test_a_resumed_peer_catches_up_through_it(finished):
+    world, relay = through_a_relay(3)
+    node = world.nodes[1]
+    world.kill(node)
+    if finished:
+        world.finish(others(world, 1))
+        for other in others(world, 1, relay.number):
+            world.leave(other)
+    world.restart(node)
+    trust(world, node, relay)
+    world.finish([node, relay])
+    assert bool(node.all(Left)) == finished
+
+
+def test_a_member_that_only_watches_still_passes_everything_on(monkeypatch):
+    world = table(3, Rules(players=3, rounds=1), pace=0.2)
+    mid_round(world)
+    host = world.nodes[0]
+    world.only_through(0)
+    world.leave(host)
+    monkeypatch.setattr("sixes_tui.table.runtime.peer.LiveGame", partial(LiveGame, watching=True))
+    world.restart(host)
+    assert world.finish().signers == (1, 2)
+    assert host.live.seat is None and not host.all(CarriedOn)
