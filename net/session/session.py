@@ -243,12 +243,18 @@ class Session(Generic[G]):
         if stall is None:
             offer = ballot.to_merge(now, with_one=self._unattended)
         else:
-            offer = ballot.to_accept(stall, now) if self.me in self.chain.ledger.active else ballot.to_rejoin(now)
+            offer = (
+                ballot.to_accept(stall, now) if self.me in self.chain.ledger.active else ballot.to_rejoin(now)
+            )
         if offer:
             self._intake.adopt(*offer)
             self.next_beat = now
             return True
-        if stall and (anchor := self.chain.state_at(stall.anchor)) and (stay := ballot.to_propose(stall, now)):
+        if (
+            stall
+            and (anchor := self.chain.state_at(stall.anchor))
+            and (stay := ballot.to_propose(stall, now))
+        ):
             self._writer.write(anchor, Carry(stay))
             return True
         return False

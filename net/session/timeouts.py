@@ -117,7 +117,9 @@ class Timeouts(Generic[G]):
         accuse = base if ledger.author in doublers else None
         accuse = accuse or (judgement.accuse if ledger.due in cheats else None)
         stuck = (accuse or judgement.accuse) and now >= max(self.since, self._doubled_at) + ledger.grace
-        return Judgement(accuse, stall=self._stall(StallCause.DOUBLED, *doublers) if stuck else judgement.stall)
+        return Judgement(
+            accuse, stall=self._stall(StallCause.DOUBLED, *doublers) if stuck else judgement.stall
+        )
 
     def _note_the_unwilling(self, cheat: int, base: Ledger[G], now: float) -> None:
         """An older release does not check bots. Waiting for it at each of a cheat's entries would crawl."""

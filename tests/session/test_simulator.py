@@ -1,8 +1,11 @@
 """A quick sample of what `scripts/simulate` does at length."""
 
+import re
+
 import pytest
 
-from tests.support.simulator.schedules import broken, simulate
+from tests.support.simulator.breaks import broken
+from tests.support.simulator.schedules import simulate
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -10,9 +13,8 @@ def test_the_promises_hold_under_a_schedule_of_faults(seed):
     assert simulate(seed).tally
 
 
-@pytest.mark.parametrize("seed", [142, 564, 1413])
-def test_they_hold_when_a_drop_meets_a_carry_by_the_dropped_peer(seed):
-    assert simulate(seed).tally["CarriedOn"]
+def test_they_hold_when_a_drop_meets_a_carry_by_the_dropped_peer():
+    assert any(simulate(seed, kind="deserters").tally["a carry undone"] for seed in range(300))
 
 
 def test_they_hold_on_the_true_curve_too():
@@ -23,10 +25,29 @@ def test_a_seed_replays_byte_for_byte():
     assert simulate(1).trace == simulate(1).trace != simulate(2).trace
 
 
+@pytest.mark.parametrize("kind", ["liars", "one liar", "old journal"])
+def test_sharing_work_among_the_peers_changes_nothing_that_they_send(kind):
+    assert simulate(1, kind=kind) == simulate(1, kind=kind, thrifty=False)
+
+
+def failures(kind, first):
+    for seed in range(first, first + 300):
+        try:
+            simulate(seed, kind=kind)
+        except AssertionError as failure:
+            yield str(failure)
+
+
 @pytest.mark.parametrize(
-    ("rule", "seed", "failure"),
-    [("two-may-drop", 18, "settled in two ways"), ("anyone-decides", 4, "stalled")],
+    ("fault", "kind", "first", "failure"),
+    [
+        ("two-may-drop", "patient", 0, "settled in two ways|decided again"),
+        ("anyone-decides", "patient", 0, "stalled"),
+        ("erased-round", "one liar", 0, "a decided round was erased"),
+        ("spoiled-journal", "one liar", 0, "a journal does not restore"),
+    ],
 )
-def test_breaking_the_drop_rule_is_noticed(rule, seed, failure):
-    with broken(rule), pytest.raises(AssertionError, match=failure):
-        simulate(seed)
+def test_a_fault_put_in_on_purpose_is_found(fault, kind, first, failure):
+    """`first` only saves time: the search goes on from there if the schedules change."""
+    with broken(fault):
+        assert any(re.search(failure, found) for found in failures(kind, first))

@@ -65,7 +65,9 @@ class Promises:
         content = CONTENT.decode(entry.content)
         if self._one_fault and before.code:
             assert not isinstance(content, Carry), "one peer stopped the table, to void a round"
-            assert after.dropping is None or self._world.nodes[after.dropping].liar, "one peer put another out"
+            assert after.dropping is None or self._world.nodes[after.dropping].liar, (
+                "one peer put another out"
+            )
         if state is None:
             return
         ours = entry.author == node.live.session.me

@@ -35,10 +35,11 @@ class Outcome:
     tally: Counter
 
 
-def simulate(seed, *, real=False, thrifty=True):
+def simulate(seed, *, kind=None, real=False, thrifty=True):
     """Raises AssertionError if a promise is broken. With `real`, on the true curve and signatures."""
     rng = random.Random(seed)
-    (kind,) = rng.choices(list(KINDS), KINDS.values())
+    (drawn,) = rng.choices(list(KINDS), KINDS.values())
+    kind = kind or drawn
     version, long = rng.choice([1, 2]), kind == "one liar" and rng.random() < 0.025
     with contextlib.ExitStack() as stack:
         stack.enter_context(seeded_secrets(seed))
@@ -111,6 +112,8 @@ class Schedule:
         seen |= {type(node.liar).__name__ for node in self._people if node.liar}
         for node in finishers:
             seen.add(f"version {node.live.setup.version}")
+            if node.live.chain.abandoned:
+                seen.add("a carry undone")
             if node.ledger.length > chain.WINDOW:
                 seen.add(f"over {chain.WINDOW} entries")
         return Counter([self._kind, *seen])

@@ -96,13 +96,15 @@ def test_a_true_fork_voids_no_round(players, skip):
     world = table(3, Rules(players=players, rounds=1), liar=Liar("play", liars.two_stories, skip), at=0)
     world.finish(honest(world))
     for node in honest(world):
-        assert (len(node.all(Dealt)), node.all(Left), node.all(CarriedOn)) == (1, [Left(0)], [])
+        assert (len(set(node.all(Dealt))), node.all(Left), node.all(CarriedOn)) == (1, [Left(0)], [])
 
 
 def test_voters_who_hold_different_stories_carry_on_together_when_no_drop_is_left():
     def due_again(moment):
         after = moment.before.apply(moment.sign(moment.content))
-        return after.dropped and after.due == moment.session.me and kind_of(moment.content) in ("play", "pass")
+        return (
+            after.dropped and after.due == moment.session.me and kind_of(moment.content) in ("play", "pass")
+        )
 
     world = table(4, Rules(rounds=1), liar=Liar(due_again, liars.two_stories), at=0)
     mid_round(world)

@@ -28,7 +28,8 @@ def offer_rematch(world, founder, company, to):
     script, setup, ended = Script(), to.live.setup, to.live.chain.id
     script.identities[0] = founder.peer.identity
     members = tuple(
-        replace(to.ledger.members[node.number], pledge=node.live.session.again or bytes(32)) for node in company
+        replace(to.ledger.members[node.number], pledge=node.live.session.again or bytes(32))
+        for node in company
     )
     found = replace(setup, people=tuple(setup.people[node.number] for node in company)).found(members)
     data = encode(Entries(bytes(32), (script.first(found).signed,)))
@@ -54,7 +55,12 @@ def test_a_proved_cheat_founds_no_rematch():
 
 @pytest.mark.parametrize(
     ("asking", "company", "taken"),
-    [((1, 2), (0, 1, 2), True), ((1, 2), (0, 1), False), ((1,), (0, 1, 2), False), ((1, 2), (0, 2, 1), False)],
+    [
+        ((1, 2), (0, 1, 2), True),
+        ((1, 2), (0, 1), False),
+        ((1,), (0, 1, 2), False),
+        ((1, 2), (0, 2, 1), False),
+    ],
     ids=["as shown", "one left out", "one who has not asked", "in another order"],
 )
 def test_a_rematch_must_have_the_company_that_was_shown(asking, company, taken):
