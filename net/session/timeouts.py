@@ -1,7 +1,7 @@
 """Watches the clock: who is missing, whom to time out, and when the table is paused. These are one peer's own
 judgements. None of them makes an entry valid or invalid."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Generic
 

@@ -41,7 +41,7 @@ def test_it_plays_chats_and_drops():
 
 
 def test_it_pauses_and_carries_on():
-    world, relay = through_a_relay(4)
+    world, _ = through_a_relay(4)
     for node in world.nodes[:2]:
         world.kill(node)
     assert world.finish(others(world, 0, 1)).signers == (2, 3)

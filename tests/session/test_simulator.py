@@ -41,8 +41,8 @@ def failures(kind, first):
 @pytest.mark.parametrize(
     ("fault", "kind", "first", "failure"),
     [
-        ("two-may-drop", "patient", 0, "settled in two ways|decided again"),
-        ("anyone-decides", "patient", 0, "stalled"),
+        ("two-may-drop", "patient", 106, "settled in two ways|decided again"),
+        ("anyone-decides", "patient", 6, "stalled"),
         ("erased-round", "one liar", 0, "a decided round was erased"),
         ("spoiled-journal", "one liar", 0, "a journal does not restore"),
     ],

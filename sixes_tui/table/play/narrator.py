@@ -56,7 +56,7 @@ class Narrator:
         before, after = chain.state(length - 1), chain.state(length)
         moved = before and after and after.game_state is not before.game_state
         news = after.game_state.news if after and moved else ()
-        events = [event for event in news if not isinstance(event, RoundEnded | Caught)]
+        events: list[Event] = [event for event in news if not isinstance(event, RoundEnded | Caught)]
         again = min(len(events), len(self._undone))
         if before and events[:again] != self._undone[:again]:
             yield self._start_over(before)
