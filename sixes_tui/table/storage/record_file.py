@@ -27,6 +27,7 @@ _SAMPLE = 1024
 _GZIP = b"\x1f\x8b"
 _AGAIN = "get it again, sent as a binary file or gzipped"
 _LINE_ENDS = f"the record's line ends were changed, as if it were text; {_AGAIN}"
+_AS_TEXT = f"the record was opened and saved as text; {_AGAIN}"
 _PACKED = {
     rb"\x1f\x8b": "gzipped twice",
     rb"PK(\x03\x04|\x05\x06|\x07\x08)": "a zip archive",
@@ -54,6 +55,7 @@ _CAUSES = {
         "this is not a Sixes record but a game's summary; the record has the same name, ending in .sixes"
     ),
     rb"sixes record \d+\r": _LINE_ENDS,
+    rb"sixes record \d+[ \t]": _AS_TEXT,
     rb"\xef\xbb\xbfsixes ": f"the file was saved as text, and got a byte order mark (BOM); {_AGAIN}",
     rb"(\xff\xfe|\xfe\xff)?\0?s\0i\0x\0e\0s": f"the file was saved as UTF-16 text; {_AGAIN}",
     rb"(\xff\xfe\0\0|\0\0\xfe\xff)?\0{0,3}s\0{3}i\0{3}x": f"the file was saved as UTF-32 text; {_AGAIN}",
@@ -123,7 +125,7 @@ def _check_start(start: bytes) -> None:
         # The first frame holds zeros, and bytes that are not UTF-8.
         frame = start[record.end() :]
         if len(frame) > 64 and (b"\0" not in frame or _is_utf8(frame)):
-            raise BadFile(f"the record was opened and saved as text; {_AGAIN}")
+            raise BadFile(_AS_TEXT)
         return
     for pattern, cause in _CAUSES.items():
         if re.match(pattern, start, re.DOTALL):

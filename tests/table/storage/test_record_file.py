@@ -70,6 +70,7 @@ MISTAKES = {
     "Latin-1 to UTF-8": (as_text(RECORD, "utf-8"), "saved as text"),
     "replacement characters": (RECORD.decode(errors="replace").encode(), "saved as text"),
     "spaces for zeros": (RECORD.replace(b"\0", b" "), "saved as text"),
+    "spaces at line ends": (RECORD.replace(b"\n", b" \n"), "saved as text"),
     "headers": (b"HTTP/1.1 200 OK\r\n\r\n" + RECORD, "before the record's first line"),
     "journal": ((FORMATS / "v1.journal").read_bytes(), "journal of an unfinished game"),
     "summary": ((FORMATS / "v1.summary").read_bytes(), "a game's summary"),
