@@ -11,7 +11,7 @@ from textual.geometry import Size
 from sixes_tui.ui.look import Look, to_ascii
 from sixes_tui.ui.terminal.adapter import AdaptedApp, Stroke, binding_name
 from sixes_tui.ui.terminal.driver import TerminalDriver
-from sixes_tui.ui.terminal.layouts import on_latin_keyboard
+from sixes_tui.ui.terminal.layouts import Keyboard
 from sixes_tui.ui.terminal.messages import LINE_END, BurstArrived, TerminalAnswered, key_event
 from sixes_tui.ui.terminal.output import AsciiOnly, Colourless, ScreenBuffer
 from sixes_tui.ui.terminal.survey import Survey
@@ -24,6 +24,7 @@ class TerminalApp(AdaptedApp):
         self.terminal: TerminalDriver | None = None
         """None when the app runs without one."""
         self.window_title = ""
+        self._keyboard = Keyboard()
         self._buffer = ScreenBuffer()
         self._own_filters: list[LineFilter] = [AsciiOnly()] * look.ascii + [Colourless()] * (not look.colour)
         super().__init__(driver_class=TerminalDriver)
@@ -54,7 +55,7 @@ class TerminalApp(AdaptedApp):
 
     def _shortcut(self, character: str) -> str:
         """The key that bindings see, whatever the layout and Caps Lock. Text fields take the character."""
-        latin = on_latin_keyboard(character)
+        latin = self._keyboard.latin(character)
         if latin.isascii() and latin.isupper() and latin not in self.screen.active_bindings:
             latin = latin.lower()
         return binding_name(latin)

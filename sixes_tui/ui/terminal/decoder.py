@@ -21,8 +21,13 @@ CHARACTER_SECONDS = 0.5
 """...half a UTF-8 character is Latin-1."""
 SEQUENCE_SECONDS = 2.0
 """...the rest of a sequence, or the end of a paste, is no longer expected."""
-_RUN_SECONDS = ((64, 0.2), (3, 0.025), (0, 0.005))
-"""...a run of at least so many characters has ended. A long one may come in several packets."""
+KEY_SECONDS = 0.005
+"""...a character or two were typed, and are not the start of a paste."""
+WORD_SECONDS = 0.025
+"""...a few characters have ended. Keys that are held down repeat more slowly than this."""
+LINE_SECONDS = 0.2
+"""...a line has ended. A paste may come in several packets, or a line at a time."""
+_LONG_RUN = 64
 
 _CSI, _SS3 = r"(?:\x1b\[|\x9b)", r"(?:\x1bO|\x8f)"
 _STRING = r"(?:\x1b[\]PX^_]|[\x90\x98\x9d-\x9f])[^\x03\x07\x1b\x9c]*"
@@ -42,7 +47,7 @@ _TOKEN = re.compile(
     """,
     re.DOTALL | re.VERBOSE,
 )
-_LATE_TAIL = re.compile(r"[\[\]]|[OPX^_].")
+_LATE_TAIL = re.compile(r"[\[\]]|O[0-9;]*[@-~]\Z|P[0-9>!+$]|[PX^_].*\x1b", re.DOTALL)
 _PASTE_START, _PASTE_END = "200~", "\x1b[201~"
 _TYPED = re.compile(r".|\D\D|\d\r|([^\d \r])\1{2,19}", re.DOTALL)
 """What fingers can send at once: a key or two, or a held key that plays no card."""
@@ -76,9 +81,12 @@ class Decoder:
             return self._heard + CHARACTER_SECONDS
         if self._unfinished:
             return self._heard + (ESCAPE_SECONDS if self._unfinished == ESC else SEQUENCE_SECONDS)
-        if self._run:
-            return self._heard + next(seconds for least, seconds in _RUN_SECONDS if len(self._run) >= least)
-        return None
+        if not self._run:
+            return None
+        if len(self._run) < 3:
+            return self._heard + KEY_SECONDS
+        is_line = len(self._run) >= _LONG_RUN or self._run.endswith(("\r", "\n"))
+        return self._heard + (LINE_SECONDS if is_line else WORD_SECONDS)
 
     def feed(self, data: bytes, now: float) -> list[Received]:
         text = self._utf8.decode(data)

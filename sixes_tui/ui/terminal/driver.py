@@ -122,6 +122,9 @@ class TerminalDriver(Driver):
 
     def close(self) -> None:
         self.stop_application_mode()
+        if sys.platform != "win32":
+            for number in (signal.SIGWINCH, signal.SIGCONT, signal.SIGTSTP):
+                self._event_loop.remove_signal_handler(number)
 
     def suspend(self) -> None:
         """Stop the whole job, as Ctrl+Z does at a shell, and carry on after `fg`."""
@@ -129,12 +132,13 @@ class TerminalDriver(Driver):
             return
         was_taken = self._taken
         self.stop_application_mode()
-        ours = signal.signal(signal.SIGTSTP, signal.SIG_DFL)
+        usual = {number: signal.signal(number, signal.SIG_DFL) for number in (signal.SIGTSTP, signal.SIGCONT)}
         os.killpg(0, signal.SIGTSTP)
-        signal.signal(signal.SIGTSTP, ours)
         if was_taken and not self._cut:
             self.start_application_mode()
             self._owner.action_repaint()
+        for number, handler in usual.items():
+            signal.signal(number, handler)
 
     def _continued(self) -> None:
         """After SIGSTOP, which cannot be caught, the shell has set its own modes and drawn over the game."""

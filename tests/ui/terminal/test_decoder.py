@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from sixes_tui.ui.terminal.decoder import MAX_KEPT, Decoder
 from sixes_tui.ui.terminal.inputs import Burst, CursorAt, KeyPress, Model, PaintsAtOnce, Pasted, Pointer
-from sixes_tui.ui.terminal.layouts import on_latin_keyboard
+from sixes_tui.ui.terminal.layouts import Keyboard, on_latin_keyboard
 from sixes_tui.ui.terminal.messages import as_message
 
 KEYS = {
@@ -139,6 +139,7 @@ def test_no_split_on_a_slow_link_makes_a_key_of_a_sequence(gap):
 
 def test_a_key_after_escape_is_still_that_key():
     assert decode("\x1b", "1", "\x1b", "O", gap=0.2) == list(map(KeyPress, ["escape", "1", "escape", "O"]))
+    assert decode("\x1b", "Pedro", gap=0.2) == [KeyPress("escape"), Burst("Pedro")]
     assert decode("\x1b(0") == []
     assert decode("\x1b\x1b") == [KeyPress("escape")] * 2
 
@@ -147,6 +148,7 @@ def test_text_faster_than_fingers_is_a_burst():
     assert decode("one\r\ntwo\n") == decode(*"one\r\ntwo\n") == [Burst("one\rtwo\r")]
     assert decode("42") == [Burst("42")] and decode("111") == [Burst("111")]
     assert decode("x" * 4096, "1", gap=0.1) == [Burst("x" * 4096 + "1")]
+    assert decode("one\r", "1\r", gap=0.1) == [Burst("one\r1\r")]
     for typed in (["qy"], ["jjjj"], list("one 1")):
         assert decode(*typed, gap=0.03) == list(map(KeyPress, "".join(typed)))
 
@@ -178,6 +180,11 @@ def test_any_bytes_make_messages_and_leave_the_keyboard_working(parts):
 )
 def test_other_layouts_stand_for_the_latin_key_in_the_same_place(typed, latin):
     assert "".join(map(on_latin_keyboard, typed)) == latin
+
+
+def test_the_sign_on_a_greek_or_hebrew_q_key_is_q_only_on_that_layout():
+    assert "".join(map(Keyboard({}).latin, ";η;/י/a;")) == ";hq/hqa;"
+    assert Keyboard({"LANG": "el_GR.UTF-8"}).latin(";") == "q"
 
 
 def test_signs_that_only_look_like_digits_are_no_digits():
