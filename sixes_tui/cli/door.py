@@ -1,6 +1,7 @@
 """`--ssh`: opens the SSH door beside a table, and shuts it when the guests have gone."""
 
 import os
+import signal
 import threading
 import time
 from collections.abc import Callable
@@ -14,6 +15,7 @@ from sixes_tui.table.api.client import Client, Player, Update
 from sixes_tui.table.api.failures import Failure
 from sixes_tui.table.api.intents import Intent, ShowDoor
 from sixes_tui.table.api.views import Door, LobbyView, Stage, TableView, View
+from sixes_tui.ui.console import stop_on_signals
 from sixes_tui.ui.language import _
 
 if TYPE_CHECKING:
@@ -40,17 +42,21 @@ class Doorway:
     def __exit__(self, interruption: object, *_details: object) -> None:
         try:
             if self._door and self._door.guests and self._game_over and interruption is None:
-                self._context.warn(
-                    _("Waiting a little for the SSH guests to leave. Ctrl+C closes the door now.")
-                )
-                deadline = time.monotonic() + LINGER
-                with suppress(KeyboardInterrupt):
-                    while self._door.guests and time.monotonic() < deadline:
-                        time.sleep(0.1)
+                self._linger(self._door)
         finally:
             with self._lock:
                 if self._door:
                     self._door.close()
+
+    def _linger(self, door: "SshDoor") -> None:
+        # The full screen, which has ended, leaves its own handlers in place.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        stop_on_signals()
+        deadline = time.monotonic() + LINGER
+        with suppress(KeyboardInterrupt):
+            self._context.warn(_("Waiting a little for the SSH guests to leave. Ctrl+C closes the door now."))
+            while door.guests and time.monotonic() < deadline:
+                time.sleep(0.1)
 
     def beside(self, client: Client, player: Player) -> Client:
         """`client`, with the door opened in time for its very first view."""
