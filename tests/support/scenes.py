@@ -230,6 +230,21 @@ SCENES = {
 
 
 @asynccontextmanager
+async def table(view, *happened, **how):
+    """The table's screen on a staged client. `person.tell` sends it the next update."""
+    client = StagedClient(view, *happened)
+    async with running(at(client), **how) as person:
+        await person.quiet()
+
+        async def tell(view, *happened):
+            client.tell(view, *happened)
+            await person.settle()
+
+        person.tell = tell
+        yield person, client
+
+
+@asynccontextmanager
 async def scene(name, story, **how):
     opening, keys = SCENES[name]
     client = StagedClient(*opening(story)) if callable(opening) else None

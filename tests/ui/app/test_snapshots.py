@@ -7,10 +7,12 @@ from pathlib import Path
 import pytest
 from rich.cells import cell_len
 
-from sixes_tui.rules import PRESETS, Rules
+from sixes_tui.rules import PRESETS, Rules, Suit
 from sixes_tui.ui.app.kit.canvas import Canvas
 from sixes_tui.ui.app.kit.faces import Faces
 from sixes_tui.ui.app.kit.text import width
+from sixes_tui.ui.app.table.arrangement import arrange
+from sixes_tui.ui.app.table.seats import Seats
 from sixes_tui.ui.look import Look
 from sixes_tui.ui.words.cards import short_suit
 from tests.support.scenes import SCENES, Story, scene
@@ -39,8 +41,8 @@ def cut_off(monkeypatch):
     return lost
 
 
-async def shots(person, cut_off):
-    for size in SIZES:
+async def shots(person, cut_off, sizes=SIZES):
+    for size in sizes:
         await person.resize(*size)
         # While the size changes, a widget may be drawn once at a size that it does not keep.
         cut_off.clear()
@@ -105,6 +107,60 @@ async def test_the_longest_hands_and_a_game_for_points_fit(name, story, cut_off)
             if name in ("deal", "hint", "stand-in", "replay"):
                 cards = [*view.hand, *(card for seat in view.seats for card in seat.face_up)]
                 assert cards and all(shows(text, card) for card in cards)
+
+
+@pytest.mark.parametrize("name", [*AT_THE_TABLE, "lobby-mixed", "standings-walkout", "history", "lesson"])
+@pytest.mark.parametrize(
+    ("story", "language"), [(Story(Rules(first_to=3)), "en"), (CROWDED, "es")], ids=["first to 3", "eight seats"]
+)
+@run_async
+async def test_nothing_is_cut_off_on_a_phone_or_a_huge_screen(name, story, language, cut_off):
+    async with scene(name, story, language=language) as person:
+        async for _size, text in shots(person, cut_off, ((45, 30), (220, 60))):
+            if name in AT_THE_TABLE:
+                assert "Ben" in text and "Carmen" in text
+
+
+@pytest.mark.parametrize("name", ["turn", "stand-in", "result", "replay", "watching"])
+@run_async
+async def test_the_columns_fill_a_phones_width_and_a_huge_screens_height(name):
+    async with scene(name, STORY, size=(45, 30)) as person:
+        felt = person.app.screen.felt
+
+        def plan():
+            return arrange(Seats(felt.view, Faces("french", False), ()), *felt.size)
+
+        assert plan().columns.width >= 40 and plan().columns.height >= 10
+        assert re.search(r"6 ♦.+6 ♥.+6 ♠.+6 ♣", person.text)
+        await person.resize(220, 60)
+        columns, seats = plan().columns, plan().seats
+        assert columns.height >= 0.7 * felt.size.height
+        assert columns.width + seats.width >= 0.7 * felt.size.width
+
+
+@pytest.mark.parametrize("size", [(45, 30), (80, 24), (220, 60)])
+@run_async
+async def test_spanish_suits_are_named_and_only_chips_are_dots(size):
+    async with scene("turn", STORY, size=size, deck="spanish") as person:
+        view, text = person.app.screen.felt.view, person.text
+        assert all(re.search(rf"7 {short_suit(suit)}", text) for suit in Suit) and "copas" in text
+        assert text.count("●") == len(view.seats) + view.game.pot
+        assert all(cell_len(char) == 1 and ord(char) < 0x2800 for char in text.replace("\n", ""))
+
+
+@pytest.mark.parametrize(
+    ("rules", "settings", "lead"),
+    [
+        (Rules(), {}, "6 ♦"),
+        (Rules(), {"language": "es"}, "6 oro"),
+        (PRESETS["cinquillo"], {}, "5 oro"),
+        (PRESETS["cinquillo"], {"deck": "french", "language": "es"}, "5 ♦"),
+    ],
+)
+@run_async
+async def test_the_deck_follows_the_language_and_the_game_unless_it_is_set(rules, settings, lead):
+    async with scene("deal", Story(rules), **settings) as person:
+        assert lead in person.text and ("♦" in lead) == any(sign in person.text for sign in "♦♥♠♣")
 
 
 @run_async

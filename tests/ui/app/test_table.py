@@ -1,7 +1,6 @@
 """The table's screen against a staged client: what it shows, and what it asks for."""
 
 import time
-from contextlib import asynccontextmanager
 from dataclasses import replace
 
 import pytest
@@ -16,27 +15,13 @@ from sixes_tui.ui.app.table.screen_state import MAX_STORY
 from sixes_tui.ui.app.table.status import countdown
 from sixes_tui.ui.look import Look
 from sixes_tui.ui.settings import SettingsFile
-from tests.support.scenes import Story, lobby
-from tests.support.screens import StagedClient, at, run_async, running
+from tests.support.scenes import Story, lobby, table
+from tests.support.screens import run_async
 
 STORY = Story()
 TURN, *SO_FAR = STORY.your_turn()
 WAITING = replace(TURN, legal=(), game=replace(TURN.game, turn=1))
 ENDED = STORY.find(lambda event, view: isinstance(event, events.RoundEnded))
-
-
-@asynccontextmanager
-async def table(view, *happened, **how):
-    client = StagedClient(view, *happened)
-    async with running(at(client), **how) as person:
-        await person.quiet()
-
-        async def tell(view, *happened):
-            client.tell(view, *happened)
-            await person.settle()
-
-        person.tell = tell
-        yield person, client
 
 
 @run_async
