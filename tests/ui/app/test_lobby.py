@@ -22,7 +22,9 @@ def prose(person):
 @run_async
 async def test_a_lobby_with_everything_to_say_needs_no_scrolling(size, language, trust):
     async with scene("lobby-mixed", STORY, size=size, language=language) as person:
-        order = [person.text.index(part) for part in ("sixes join", "ssh -p", "• Carmen", trust, "(s)", "(n)")]
+        order = [
+            person.text.index(part) for part in ("sixes join", "ssh -p", "• Carmen", trust, "(s)", "(n)")
+        ]
         assert order == sorted(order) and "↓" not in person.text
 
 

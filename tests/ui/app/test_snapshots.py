@@ -111,7 +111,9 @@ async def test_the_longest_hands_and_a_game_for_points_fit(name, story, cut_off)
 
 @pytest.mark.parametrize("name", [*AT_THE_TABLE, "lobby-mixed", "standings-walkout", "history", "lesson"])
 @pytest.mark.parametrize(
-    ("story", "language"), [(Story(Rules(first_to=3)), "en"), (CROWDED, "es")], ids=["first to 3", "eight seats"]
+    ("story", "language"),
+    [(Story(Rules(first_to=3)), "en"), (CROWDED, "es")],
+    ids=["first to 3", "eight seats"],
 )
 @run_async
 async def test_nothing_is_cut_off_on_a_phone_or_a_huge_screen(name, story, language, cut_off):
@@ -131,7 +133,7 @@ async def test_the_columns_fill_a_phones_width_and_a_huge_screens_height(name):
             return arrange(Seats(felt.view, Faces("french", False), ()), *felt.size)
 
         assert plan().columns.width >= 40 and plan().columns.height >= 10
-        assert re.search(r"6 ♦.+6 ♥.+6 ♠.+6 ♣", person.text)
+        assert re.search(r"6 ?♦.+6 ?♥.+6 ?♠.+6 ?♣", person.text)
         await person.resize(220, 60)
         columns, seats = plan().columns, plan().seats
         assert columns.height >= 0.7 * felt.size.height

@@ -23,7 +23,9 @@ def words_of(widget):
 
 
 def with_seat(view, at, **changes):
-    return replace(view, seats=tuple(replace(s, **changes) if n == at else s for n, s in enumerate(view.seats)))
+    return replace(
+        view, seats=tuple(replace(s, **changes) if n == at else s for n, s in enumerate(view.seats))
+    )
 
 
 @pytest.mark.parametrize("size", SIZES)

@@ -154,7 +154,7 @@ class Seats:
         forms = [(held, notes[:kept]) for kept in range(len(notes), -1, -1) for held in counts]
         for held, said in forms:
             right = [span for note in said for span in ((" ", ""), note)]
-            if (spare := room - 2 - width(held[0]) - width(right)) >= min(count, 1):
+            if (spare := room - 2 - width(held[0]) - width(right)) >= 0:
                 break
         left = [("  " + "▮" * min(count, spare) if backs else " ", "back"), held]
         return [*left, (" " * (room - width(left) - width(right)), ""), *right]
