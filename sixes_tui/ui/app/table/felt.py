@@ -83,7 +83,7 @@ class Felt(Picture):
         if (view := self.view) is None:
             return
         faces = Faces.of(self.shell, view.game.rules)
-        seats = Seats(view, faces, self._passed)
+        seats = Seats(view, faces, self._passed, self.shell.motion)
         last = view.last_play[1] if view.last_play else None
         board = Board(view.game, faces, last, view.legal, self.chosen, lambda c: self.post_message(Picked(c)))
         plan = arrange(seats, canvas.width, canvas.height)

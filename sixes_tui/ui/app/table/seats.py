@@ -38,6 +38,7 @@ class Seats:
     faces: Faces
     passed: Collection[int]
     """The seats whose last move was a pass."""
+    motion: bool = True
 
     def draw(self, canvas: Canvas, area: Region) -> dict[int, Offset]:
         """Returns where each seat and the pot were drawn."""
@@ -57,7 +58,8 @@ class Seats:
         places = {}
         for seat, block in blocks.items():
             if frame:
-                turn = self._has_turn(seat)
+                # Over a slow link, moving a long frame at each turn would be a quarter of all that is sent.
+                turn = self._has_turn(seat) and (self.motion or area.width <= 44)
                 box = Region(area.x, y, area.width, len(block) + 2)
                 canvas.box(box, "accent" if turn else "faint", THICK if turn else THIN)
             places[seat] = Offset(area.right - 6, y + frame)
