@@ -100,23 +100,6 @@ class ScreenState:
     def hears(self, said: events.Said) -> bool:
         return self.muting.hears(said)
 
-    @property
-    def muted(self) -> set[str]:
-        return set(self.muting.names)
-
-    @muted.setter
-    def muted(self, names: set[str]) -> None:
-        for name in self.muted | names:
-            self.muting.set_muted(name, name in names)
-
-    @property
-    def silent(self) -> bool:
-        return self.muting.everyone
-
-    @silent.setter
-    def silent(self, silent: bool) -> None:
-        self.muting.everyone = silent
-
     def dismiss(self) -> None:
         self.result = self.ending = None
         self.overtaken = False
