@@ -19,6 +19,11 @@ async def play(person, choose, go_on, stop):
     state = person.app.screen.state
     while True:
         asked = (await person.until(WAITS_FOR_YOU)).group()
+        # The screen may be a moment behind the table, and a key meant for what it showed would be lost.
+        shown = person.text
+        await person.settle()
+        if person.text != shown or (asked == "Your turn" and not state.table.legal):
+            continue
         if stop in person.text:
             return
         if asked == "Your turn":
@@ -152,7 +157,7 @@ async def test_a_game_that_was_left_comes_back_from_the_menu_with_its_hand(tmp_p
         await person.until("Your turn")
         before = person.app.screen.state.table
         await person.press("h")
-        await person.until(re.compile(r"Your turn +Play the"))
+        await person.until(re.compile(r"Play the \w+ of \w+\. \w"))
         await person.press("q", "y")
         await person.until("1 unfinished game")
         await person.press("r")

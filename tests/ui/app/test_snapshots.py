@@ -117,7 +117,8 @@ async def test_the_longest_hands_and_a_game_for_points_fit(name, story, cut_off)
 )
 @run_async
 async def test_nothing_is_cut_off_on_a_phone_or_a_huge_screen(name, story, language, cut_off):
-    async with scene(name, story, language=language) as person:
+    async with scene(name, story, language=language, motion=name in ("deal", "result")) as person:
+        await person.until(lambda: not any(felt.flights for felt in person.app.screen.query("Felt")))
         async for _size, text in shots(person, cut_off, ((45, 30), (220, 60))):
             if name in AT_THE_TABLE:
                 assert "Ben" in text and "Carmen" in text

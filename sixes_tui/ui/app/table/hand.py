@@ -1,7 +1,7 @@
 """Your cards. Those that fit stand up and have a number; the chosen one has a double frame.
 
 With motion off, the cards also keep their places as the hand empties, and their shade from one turn to the
-next, and large ones stay level. That leaves little to repaint over a slow link.
+next, large ones stay level, and the largest are not used. That leaves little to repaint over a slow link.
 """
 
 from collections.abc import Collection
@@ -110,7 +110,7 @@ class Hand(Picture, can_focus=True):
         room = canvas.width - 2
         sizes = [
             (across, down)
-            for across, down in _SIZES
+            for across, down in _SIZES[0 if self.shell.motion else 1 :]
             if down + 2 <= canvas.height + (down == 3) and across + covered * _CORNER <= room
         ]
         # Smaller cards that all show their faces read better than larger ones that hide them.

@@ -50,7 +50,8 @@ class Result(Panel, can_focus=True):
         if len(title) > max(canvas.height - 1 - len(order), 1):
             title = [[(cut(f"★ {told.text(self.shell.settings)}", canvas.width - 2), "accent")]]
         canvas.spot(Region(0, 0, canvas.width, canvas.height), self.action_read)
-        if canvas.height >= 16 and canvas.width >= 36 * len(order):
+        # With motion off the link may be slow, and these cards would be the dearest thing to send.
+        if self.shell.motion and canvas.height >= 16 and canvas.width >= 36 * len(order):
             canvas.centre(2, title[0])
             self._draw_hands(canvas, told, result, order, faces)
             self._draw_foot(canvas, result, 14)
