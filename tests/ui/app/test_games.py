@@ -80,7 +80,7 @@ async def test_a_full_game_by_keyboard_then_a_rematch_its_history_and_its_replay
             re.compile(rf"Games won.* {int(0 in game.winners)} of 1\n.*Rounds won.* of {rounds}")
         )
         await person.press("enter")
-        await person.until("record verified")
+        await person.until(re.compile(r"(?s)record verified.*Pot 0"))
         first, felt = person.text, person.app.screen.felt
         assert sum(len(seat.face_up) for seat in felt.view.seats) == 40
         await person.press("right")
