@@ -64,9 +64,9 @@ class Ballot(Generic[G]):
         offers = [
             (entry, after)
             for entry, after in self._offers(ledger)
-            if after.game_state.decided >= decided or len(self._sitting(after, now)) > 1
+            if after.game_state.decided >= decided or len(self.sitting(after, now)) > 1
         ]
-        return max(offers, key=lambda offer: len(offer[1].active), default=None)
+        return max(offers, key=lambda offer: (len(self.sitting(offer[1], now)), len(offer[1].active)), default=None)
 
     def to_merge(self, now: float, *, with_one: bool) -> Offer[G] | None:
         """For a peer that carried on alone: where two or more others carried on from the same table. With
@@ -79,7 +79,7 @@ class Ballot(Generic[G]):
         if not (ours and left):
             return None
         for entry, after in self._offers(left):
-            sitting = len(self._sitting(after, now))
+            sitting = len(self.sitting(after, now))
             better = (after.game_state.decided, after.table) > (ours.game_state.decided, ours.table)
             if sitting > 1 or (with_one and sitting and better):
                 return entry, after
@@ -98,7 +98,7 @@ class Ballot(Generic[G]):
             and entry.id not in chain.abandoned
         ]
 
-    def _sitting(self, table: Ledger[G], now: float) -> list[int]:
+    def sitting(self, table: Ledger[G], now: float) -> list[int]:
         """The others who say that they are at this table. Its `carry` may name anyone."""
         cheats = self._timeouts.cheats
         return [

@@ -226,6 +226,19 @@ class Session(Generic[G]):
             self._intake.adopt(*offer)
             self.next_beat = 0.0
 
+    def answer_pause(self, now: float) -> None:
+        """With nobody at the keyboard: go on in the best company. Wait out the grace time first, unless
+        others have gone on already, for then they might finish without us."""
+        offer = self._ballot.to_rejoin(now)
+        sitting = len(self._ballot.sitting(offer[1], now)) if offer else 0
+        if not sitting and now < self.since + self.chain.ledger.grace:
+            return
+        if sitting > 1 or (offer and self.company(now) == (self.me,)):
+            self.rejoin(now)
+        else:
+            self.carry_on(now)
+        self.tick(now)
+
     def leave(self) -> None:
         if self.me is not None:
             self._gossip.publish(replace(self._presence(self.me), leaving=True))

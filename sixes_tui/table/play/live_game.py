@@ -189,20 +189,15 @@ class LiveGame:
                 self._kept.append(NamedCheat(peer))
 
     def _answer_pause(self, now: float) -> None:
-        """With nobody at the keyboard, wait out the grace time and then go on in the best company."""
         session, ledger, stall = self.session, self.chain.ledger, self.session.stall
-        if stall is None or now < session.since + ledger.grace:
+        if stall is None:
             return
         if session.me not in ledger.active:
             deserted = all(peer in stall.peers or session.missing(peer, now) for peer in ledger.active)
             if deserted and now > session.since + 3 * ledger.grace and (self._auto or session.me is None):
                 raise Deserted
         elif self._auto:
-            if session.other_table(now) and session.company(now) == (session.me,):
-                session.rejoin(now)
-            else:
-                session.carry_on(now)
-            session.tick(now)
+            session.answer_pause(now)
 
     def _listen(self, now: float) -> None:
         for peer, data in self.session.take_asides():

@@ -131,6 +131,14 @@ def test_two_sleep_and_one_wakes_after_a_short_grace_time_and_there_is_one_game(
     world.finish([awake, waker])
 
 
+def test_two_who_wake_together_join_the_two_who_went_on():
+    world = table(4, Rules(rounds=2), pace=0.3)
+    mid_round(world)
+    for node in world.nodes[2:]:
+        world.sleep(node, 1.5 * GRACE)
+    assert world.finish().signers == (0, 1, 2, 3)
+
+
 @pytest.mark.parametrize("people", [2, 3])
 def test_who_carried_on_alone_goes_over_to_the_others_table_when_it_meets_them(people):
     world = table(people + (people > 2), Rules(rounds=2), pace=0.5)
