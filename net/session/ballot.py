@@ -66,7 +66,9 @@ class Ballot(Generic[G]):
             for entry, after in self._offers(ledger)
             if after.game_state.decided >= decided or len(self.sitting(after, now)) > 1
         ]
-        return max(offers, key=lambda offer: (len(self.sitting(offer[1], now)), len(offer[1].active)), default=None)
+        return max(
+            offers, key=lambda offer: (len(self.sitting(offer[1], now)), len(offer[1].active)), default=None
+        )
 
     def to_merge(self, now: float, *, with_one: bool) -> Offer[G] | None:
         """For a peer that carried on alone: where two or more others carried on from the same table. With
