@@ -69,6 +69,13 @@ def has_shell() -> bool:
     return sys.platform != "win32" and os.getpgrp() != os.getsid(0)
 
 
+def _in_background() -> bool:
+    try:
+        return sys.platform != "win32" and os.tcgetpgrp(0) != os.getpgrp()
+    except OSError:
+        return False
+
+
 class TerminalDriver(Driver):
     def __init__(self, app: "TerminalApp", **options: Any) -> None:
         super().__init__(app, **options)
@@ -133,7 +140,11 @@ class TerminalDriver(Driver):
         was_taken = self._taken
         self.stop_application_mode()
         usual = {number: signal.signal(number, signal.SIG_DFL) for number in (signal.SIGTSTP, signal.SIGCONT)}
-        os.killpg(0, signal.SIGTSTP)
+        while not self._cut:
+            os.killpg(0, signal.SIGTSTP)
+            time.sleep(TICK)  # `kill` wakes a job too, and its signal may take a moment to reach this thread.
+            if not _in_background():
+                break
         if was_taken and not self._cut:
             self.start_application_mode()
             self._owner.action_repaint()

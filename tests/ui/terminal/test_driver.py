@@ -55,6 +55,19 @@ def test_ctrl_z_suspends_a_solo_game_and_fg_redraws_it():
         terminal.wait_for(lambda _: b"ended 0" in terminal.output and terminal.restored)
 
 
+def test_a_suspended_game_stops_again_after_bg_and_can_be_killed():
+    with shell() as terminal:
+        terminal.send(shlex.join(sixes()) + ENTER)
+        terminal.wait_for("Host")
+        job = terminal.foreground
+        terminal.send(CTRL_Z)
+        terminal.wait_for(lambda _: terminal.foreground != job)
+        terminal.send("bg; until jobs >$SIXES_HOME.jobs; grep Stopped $SIXES_HOME.jobs; do sleep 0.1; done\n")
+        terminal.send("kill %1; bg; wait %1; echo ended $?\n")
+        terminal.wait_for(lambda _: b"ended 1\r" in terminal.output)
+        assert terminal.restored and terminal.output.count(b"[?1049h") == 1
+
+
 def test_ctrl_z_with_no_shell_to_go_back_to_says_so():
     with Terminal(sixes()) as terminal:
         terminal.wait_for("Host")
