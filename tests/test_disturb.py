@@ -66,6 +66,14 @@ TRACES = {
     "a short stop and a drop": ([*stopped(1, 10, 11), LEFT], "untrue"),
     "a sleeper drops someone who was there": ([*stopped(0, 10, 15), LEFT], "untrue"),
     "a slow restart and a drop": ([*restarted(1, 10, 11), LEFT, table(16, 1)], None),
+    "a pause for one whom the founder never told": (
+        [table(20, 2, game="second"), note(20.1, 2, "killed"), paused(25, 1) | {"game": "second"}],
+        None,
+    ),
+    "a pause for one whom the founder could have told": (
+        [table(20, 2, game="second"), paused(25, 1) | {"game": "second"}],
+        "untrue",
+    ),
     "back without leaving": ([note(15, 0, "Back", seat=1)], "untrue"),
     "a true pause": ([*stopped(1, 10, 20), *stopped(2, 10, 20), paused(15, 1, 2)], None),
     "a pause for one who is back": ([*stopped(1, 2, 8), *stopped(2, 10, 20), paused(15, 1, 2)], "untrue"),

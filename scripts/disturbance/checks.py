@@ -80,12 +80,21 @@ class Facts:
         """Whether the note's author can have missed someone for so long, until `lately` ago at most. A peer
         is last heard up to a beat before it goes, and an author who is kept waiting for a core hears late."""
         at = note["at"]
+        if who is not None and self._never_told(who, note["game"], max(at - lately - REDIAL, 0)):
+            return True
         waits = self.notes("starved", who=note["who"], before=at) if self._crowded else []
         late = sum(wait["seconds"] for wait in waits if wait["at"] > at - seconds)
         return any(
             start <= at <= end + lately + late and min(end, at) - start + self.beat + WAKING + late >= seconds
             for start, end in self.away.get(who, ())
         )
+
+    def _never_told(self, who: int, game: str, by: float) -> bool:
+        """The game's founder went away before it could tell them that the game had begun."""
+        first, *others = self.notes("table", game=game)
+        heard = next((note["at"] for note in (first, *others) if note["who"] == who), math.inf)
+        cut_short = not self.was_there(first["who"], first["at"], first["at"] + WAKING)
+        return cut_short and heard > max(by, first["at"] + 2 * WAKING)
 
     def was_there(self, who: int, start: float, end: float) -> bool:
         return not any(since < end and until > start for since, until in self.away[who])
@@ -99,7 +108,8 @@ class Facts:
             for each in own
         )
         carried_on = self.notes("CarriedOn", who=who, game=note["game"], before=note["at"] + WAKING)
-        moved_on = bool(own) and own[-1]["game"] != note["game"]
+        games = list(self.people)
+        moved_on = bool(own) and games.index(own[-1]["game"]) > games.index(note["game"])
         return who is not None and (moved_on or (dropped_us and bool(carried_on)))
 
     def quit(self, who: int | None, at: float) -> bool:
