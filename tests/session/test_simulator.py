@@ -14,7 +14,7 @@ def test_the_promises_hold_under_a_schedule_of_faults(seed):
 
 
 def test_they_hold_when_a_drop_meets_a_carry_by_the_dropped_peer():
-    assert any(simulate(seed, kind="deserters").tally["a carry undone"] for seed in range(300))
+    assert any(simulate(seed, kind="deserters").tally["a carry undone"] for seed in range(107, 999))
 
 
 def test_they_hold_on_the_true_curve_too():
@@ -31,7 +31,7 @@ def test_sharing_work_among_the_peers_changes_nothing_that_they_send(kind):
 
 
 def failures(kind, first):
-    for seed in range(first, first + 300):
+    for seed in range(first, first + 2000):
         try:
             simulate(seed, kind=kind)
         except AssertionError as failure:

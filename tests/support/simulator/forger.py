@@ -57,7 +57,7 @@ class Forge:
     def stretch(self):
         """An entry after each of a stretch of old ones."""
         start = self._past().index
-        stretch = self._chain.entries[start : start + self._rng.choice([4, 32, 128])]
+        stretch = self._chain.entries[start : start + self._rng.choice([4, 128, 128])]
         return self._batches([self._entry_after(entry) for entry in stretch])
 
     def twin(self):
@@ -84,10 +84,10 @@ class Forge:
         return [Have(self._chain.id, tuple(self._id() for _ in range(self._rng.randint(1, 4))))]
 
     def _past(self, own=False):
-        """An entry of the log: as often one of the last few as any at all."""
+        """An entry of the log: one of the first few, one of the last few, or any at all."""
         entries = self._chain.entries
         entries = [entry for entry in entries if entry.author == self._me or not own] or entries
-        return self._rng.choice(entries[-3:] if self._rng.random() < 0.5 else entries)
+        return self._rng.choice(self._rng.choice([entries[:3], entries[-3:], entries]))
 
     def _id(self):
         return self._rng.choice([self._past().id] * 6 + [self._chain.id, NOTHING, self._rng.randbytes(32)])

@@ -1,6 +1,7 @@
 """Takes the operating system's randomness out of a simulation, and if asked the cost of the curve too."""
 
 import contextlib
+import functools
 import hashlib
 import hmac
 import random
@@ -45,8 +46,7 @@ def _forget_points():
                 getattr(value, "cache_clear", lambda: None)()
 
 
-def _number(data):
-    return int.from_bytes(data, "little")
+_number = functools.partial(int.from_bytes, byteorder="little")
 
 
 def _point(number):

@@ -23,7 +23,7 @@ from tests.support.simulator.world import GRACE, World, speaking
 
 KINDS = {"patient": 4, "deserters": 2, "liars": 3, "one liar": 9, "naps": 1, "old journal": 1}
 """How many in twenty schedules are of each kind."""
-SHORT_WINDOW = 48
+SHORT_WINDOW = 24
 """Lets a short game outgrow the states that a peer keeps. Long games have the true number."""
 ROUND = 65
 """About how many entries a round has."""
