@@ -74,7 +74,7 @@ class Ballot(Generic[G]):
         """For a peer that carried on alone: where two or more others carried on from the same table. With
         `with_one`, also where one other did, if that peer would not come to us by the same rule."""
         chain = self._intake.chain
-        if chain.ledger.active != (self._roster.me,) or chain.ledger.due is None or not self._intake.offers:
+        if chain.ledger.active != (self._roster.me,) or chain.ledger.due is None:
             return None
         ours = chain.state_at(chain.ledger.table)
         left = ours and chain.state(ours.length - 1)

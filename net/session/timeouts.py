@@ -46,7 +46,7 @@ class Timeouts(Generic[G]):
         self.since = self._looked = now
         """When the head last moved."""
         self.named: set[int] = set()
-        self._outage = float("-inf")
+        self._outage = self._vouched_at = float("-inf")
         self._doublers, self._doubled_at = chain.doublers, now
         self._unwilling: set[tuple[int, int]] = set()
         """Each a cheat, and a peer that did not time it out when we waited for that."""
@@ -148,10 +148,11 @@ class Timeouts(Generic[G]):
         mute = [
             peer for peer in ledger.witnesses if peer != self._roster.me and not self._accuses(peer, ledger)
         ]
-        give_up_at = max(overdue_at, self.since) + 2 * ledger.grace
         if any(due in presence.links for peer, presence in self._roster.latest.items() if peer in mute):
-            # The due peer may have told us that it leaves, and them that it is thinking.
-            give_up_at = max(give_up_at, self.since + 2 * self._allowed(ledger) + ledger.grace)
+            self._vouched_at = now
+        # The due peer may have told us that it leaves, and those who are linked to it that it is thinking.
+        thinking_ends = min(self._vouched_at, self.since + 2 * self._allowed(ledger))
+        give_up_at = max(overdue_at, self.since, thinking_ends) + 2 * ledger.grace
         stall = self._stall(StallCause.WITHHELD, due, *mute) if now >= give_up_at else None
         return Judgement(ledger if accuse else None, stall=stall)
 

@@ -111,7 +111,7 @@ class Writer(Generic[G]):
 
     def _just_dropped(self, ledger: Ledger[G], peer: int) -> bool:
         """Its drop is the one that the coming round allows. Back in that round, it could stop it alone."""
-        return ledger.dropped and (self._chain.index_of(ledger.last[peer]) or 0) >= ledger.settled_length
+        return (self._chain.index_of(ledger.last[peer]) or 0) >= ledger.settled_length
 
     def _drop(self, state: Ledger[G]) -> Drop | None:
         timeouts = []

@@ -8,6 +8,7 @@ from net.log.evidence import Refusal
 from net.session.contents import Carry, Nod
 from net.session.messages import Presence
 from net.session.timeouts import Stall, StallCause
+from sixes_tui.rules import Rules
 from tests.support.scripted import Script
 
 pytestmark = pytest.mark.usefixtures("quick")
@@ -70,3 +71,57 @@ def test_an_offer_lapses_when_its_anchor_is_rolled_back():
     assert offered(session, script.entry(Carry((late.author,)), late.author)).to_rejoin(0)
     session._intake.take(drop.signed)
     assert session._ballot.to_rejoin(0) is None
+
+
+def test_one_peers_word_does_not_take_back_a_decided_round_but_a_table_of_two_does():
+    script = Script().in_play()
+    carry = script.entry(Carry((0, 2)), 0)
+    session = script.until(lambda ledger: ledger.game_state.decided).session(1)
+    ballot = offered(session, carry)
+    for peer in (0, 2):
+        assert ballot.to_rejoin(0) is None
+        session._roster.hear(peer, 1, Presence(carry.id), 0)
+    assert ballot.to_rejoin(0)[0] == carry
+
+
+def test_even_a_table_of_two_does_not_take_back_a_settled_round():
+    script = Script().in_play()
+    carry = script.entry(Carry((0, 2)), 0)
+    session = script.until(lambda ledger: ledger.settled).session(1)
+    for peer in (0, 2):
+        session._roster.hear(peer, 1, Presence(carry.id), 0)
+    assert offered(session, carry).to_rejoin(0) is None
+
+
+@pytest.mark.parametrize(
+    "flaw", [None, "elsewhere", "not named", "a cheat", "silent", "we have company", "we have finished"]
+)
+def test_who_is_alone_goes_over_only_to_a_table_where_two_others_truly_sit(flaw):
+    script = Script(rules=Rules(players=4, rounds=1)).in_play()
+    theirs = script.entry(Carry((0,) if flaw == "not named" else (0, 2)), 0)
+    script.write(Carry((1, 3) if flaw == "we have company" else (1,)), 1)
+    if flaw == "we have finished":
+        script.until(lambda ledger: ledger.due is None)
+    session = script.session(1)
+    session._roster.hear(0, 1, Presence(theirs.id), 99)
+    heard = 0 if flaw == "silent" else 99
+    session._roster.hear(2, 1, Presence(script.chain.id if flaw == "elsewhere" else theirs.id), heard)
+    if flaw == "a cheat":
+        session.name_cheat(2)
+    assert (offered(session, theirs).to_merge(99, with_one=False) is None) == bool(flaw)
+
+
+def test_of_two_who_are_alone_and_unattended_just_one_goes_over():
+    script = Script(2).in_play()
+    carries = [script.entry(Carry((peer,)), peer) for peer in (0, 1)]
+    moves = []
+    for ours, theirs in (carries, carries[::-1]):
+        session = script.session(ours.author, ours)
+        session._roster.hear(theirs.author, 1, Presence(theirs.id), 0)
+        assert offered(session, theirs).to_merge(0, with_one=False) is None
+        moves.append(session._ballot.to_merge(0, with_one=True) is not None)
+    assert sorted(moves) == [False, True]
+
+
+def test_a_solo_game_has_no_other_table():
+    assert Script(1).in_play().session(0)._ballot.to_merge(0, with_one=True) is None

@@ -135,3 +135,31 @@ def test_watchers_are_limited_in_number_and_rate(peer):
 def test_a_member_is_never_taken_for_a_watcher(peer):
     peer.gossip.link_down(peer.keys[1])
     assert not peer.gossip.admit(peer.keys[1])
+
+
+def test_a_peer_whose_serials_fell_back_is_shown_its_newest_note_and_counts_on_from_there(peer):
+    newest = peer.note(Presence(peer.game, links=(0, 2, 3)), serial=50)
+    peer.hear(newest)
+    assert peer.hear(peer.note(Presence(peer.game), serial=2), peer.keys[2]) == []
+    assert peer.hear(peer.note(Presence(peer.game), serial=2)) == [(peer.keys[1], newest)]
+    peer.hear(peer.note(Presence(peer.game), serial=70, author=0))
+    peer.gossip.publish(Aside(b""))
+    assert peer.gossip.outbox[0][1].serial == 71
+
+
+def test_a_batch_that_brings_nothing_new_is_followed_up_from_its_end(peer):
+    entries = peer.script.chain.entries
+    sent = peer.hear(Entries(peer.game, (entries[1].signed,), more=True))
+    assert sent == [(peer.keys[1], Have(peer.game, (entries[-1].id, entries[1].id)))]
+
+
+def test_the_relay_is_read_for_as_long_as_it_is_the_relay_and_is_never_blamed(peer):
+    peer.gossip.link_up(STRANGER)
+    for _ in range(2):
+        peer.gossip.set_relay(STRANGER)
+    assert [(key, type(message)) for key, message in peer.gossip.outbox] == [(STRANGER, Have)]
+    peer.hear(peer.note(Aside(b"forged"), signer=2), STRANGER)
+    peer.hear(peer.note(Aside(b"one"), 2), STRANGER)
+    peer.gossip.set_relay(None)
+    peer.hear(peer.note(Aside(b"two"), 3), STRANGER)
+    assert (peer.gossip.asides, peer.gossip.unsigned_faults) == ([(1, b"one")], {})

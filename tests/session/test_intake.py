@@ -9,7 +9,7 @@ from net.log.entries import Entry, Signed
 from net.log.evidence import Double, Logged, Refusal
 from net.session.chain import Chain
 from net.session.contents import Act, Carry, Nod
-from net.session.intake import MAX_DOUBLES, MAX_EARLY, Intake
+from net.session.intake import MAX_DOUBLES, MAX_EARLY, MAX_LATE, Intake
 from sixes_tui.table.state.game_state import GameState
 from tests.support.scripted import Script
 
@@ -152,3 +152,41 @@ def test_late_entries_are_not_followed_once_what_they_stand_on_is_rolled_back():
     intake.adopt(carry, before.apply(carry))
     intake.take(later.signed)
     assert intake.chain.entries[-1] == carry
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_of_two_stories_the_one_that_the_next_peer_builds_on_is_followed(order):
+    script = Script().in_play()
+    intake, false = follower(script), script.entry(script.honest())
+    true, built = script.write(script.honest()), script.write(script.honest())
+    for entry in (false, *(true, built)[::order]):
+        intake.take(entry.signed)
+    assert intake.chain.entries == script.chain.entries
+    assert intake.chain.doublers == {true.author}
+
+
+def test_a_peer_that_signs_twice_cannot_itself_swap_its_stories():
+    script = Script().in_play()
+    intake, twins = follower(script), [script.entry(script.honest()) for _ in range(3)]
+    for twin in twins * 2:
+        intake.take(twin.signed)
+    assert intake.chain.entries[-1] == twins[0]
+
+
+def test_a_flood_of_twins_does_not_hide_the_true_story():
+    script = Script().in_play()
+    intake, twins = follower(script), [script.entry(script.honest()) for _ in range(MAX_LATE + 2)]
+    true, built = script.write(script.honest()), script.write(script.honest())
+    for entry in (twins[0], true, *twins[1:], built, true, built):
+        intake.take(entry.signed)
+    assert intake.chain.entries == script.chain.entries
+
+
+def test_an_entry_is_judged_only_once(monkeypatch):
+    script = Script().in_play()
+    intake, bad = follower(script), script.entry(Nod())
+    intake.take(bad.signed)
+    monkeypatch.delattr(Chain, "authentic")
+    for entry in (bad, script.chain.entries[-1]):
+        intake.take(entry.signed)
+    assert len(intake.chain.findings) == 1

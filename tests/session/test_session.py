@@ -1,10 +1,15 @@
 """What one peer signs, and what it will not, when the log under it changes branch."""
 
+import re
+from pathlib import Path
+
 import pytest
 
+import sixes_tui
 from net.log.evidence import Refusal
 from net.session.contents import Carry, Nod
 from net.session.messages import Presence, Timeout
+from net.session.timeouts import Judgement
 from tests.support.scripted import Script
 
 pytestmark = pytest.mark.usefixtures("quick")
@@ -99,3 +104,26 @@ def test_a_peer_does_not_time_itself_out_on_evidence_against_itself():
         session = script.session(peer)
         session.chain.restore(evidence, rollback=True)
         assert session._timeouts.look(0).hold == (peer != cheat)
+
+
+def test_a_peer_that_holds_makes_no_move_and_writes_no_routine_entry():
+    script = Script()
+    for _ in range(2):
+        session = script.session(script.ledger.due)
+        assert not session._writer.may_act(Judgement(hold=True))
+        assert not session._writer.do_duty(Judgement(hold=True))
+        script.in_play()
+
+
+def test_a_peer_dropped_between_rounds_is_not_let_into_the_next():
+    script = Script(3).until(lambda ledger: ledger.settled)
+    gone, ledger = script.drop_due(), script.ledger
+    session, request = script.session(ledger.due), script.identities[gone].sign("return", ledger.last[gone])
+    session._roster.hear(gone, 1, Presence(ledger.table, request=request), 0)
+    session.tick(0)
+    assert session.chain.ledger.game_state.round and gone not in session.chain.ledger.active
+
+
+def test_nothing_outside_the_session_reaches_into_it():
+    sources = Path(sixes_tui.__file__).parent.rglob("*.py")
+    assert [path.name for path in sources if re.search(r"session\._", path.read_text("utf-8"))] == []
