@@ -13,7 +13,7 @@ GRACE, AHEAD = 60, b"a" * 32
 
 def signs_after(heads, heard, peers=3, falls_silent=False):
     """In seconds, or None for never. Peer 0 resumes, and `heads` says whether it holds each link's head."""
-    chain, roster = Script(peers).chain, Roster(peers, 0, GRACE, 0)
+    chain, roster = Script(peers, grace=GRACE).chain, Roster(peers, 0, GRACE, 0)
     resumption = Resumption(chain, roster, True, 0)
     heads = {peer: chain.id if level else AHEAD for peer, level in heads.items()}
     for now in range(2 * GRACE):

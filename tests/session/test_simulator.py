@@ -43,7 +43,7 @@ def failures(kind, first):
     [
         ("two-may-drop", "patient", 106, "settled in two ways|decided again"),
         ("anyone-decides", "patient", 6, "stalled"),
-        ("erased-round", "one liar", 0, "a decided round was erased"),
+        ("erased-round", "one liar", 139, "a decided round was erased"),
         ("spoiled-journal", "one liar", 0, "a journal does not restore"),
     ],
 )

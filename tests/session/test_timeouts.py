@@ -42,7 +42,11 @@ def test_a_peer_that_will_not_sign_after_a_double_is_not_dropped_for_it():
     session = script.session(me)
     convict(script, session, cheat)
     judgement = judge_at(session, 9)
-    assert (judgement.accuse, judgement.stall.why, judgement.stall.peers) == (None, StallCause.DOUBLED, (cheat,))
+    assert (judgement.accuse, judgement.stall.why, judgement.stall.peers) == (
+        None,
+        StallCause.DOUBLED,
+        (cheat,),
+    )
 
 
 def test_a_run_that_began_where_no_drop_was_allowed_is_timed_out_from_where_one_is():

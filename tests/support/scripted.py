@@ -17,7 +17,7 @@ from sixes_tui.table.state.setup import Setup
 
 
 class Script:
-    def __init__(self, peers=4, rules=None):
+    def __init__(self, peers=4, rules=None, grace=8):
         self.identities = [Identity(bytes([n]) * 32) for n in range(peers)]
         self.nonces = [bytes([100 + n]) * 32 for n in range(peers)]
         self.hands = [Hands(identity, n) for n, identity in enumerate(self.identities)]
@@ -25,7 +25,9 @@ class Script:
             Member(identity.key, identity.box_key, pledge_of(nonce))
             for identity, nonce in zip(self.identities, self.nonces, strict=True)
         )
-        self.setup = Setup(rules or Rules(players=max(peers, 3), rounds=2), Options(grace=8), ("P",) * peers)
+        self.setup = Setup(
+            rules or Rules(players=max(peers, 3), rounds=2), Options(grace=grace), ("P",) * peers
+        )
         self.found = self.setup.found(members)
         self.chain = Chain(self.first().signed, GameState.begin)
 
