@@ -44,7 +44,7 @@ def failures(kind, first):
         ("two-may-drop", "patient", 106, "settled in two ways|decided again"),
         ("anyone-decides", "patient", 6, "stalled"),
         ("erased-round", "one liar", 139, "a decided round was erased"),
-        ("spoiled-journal", "one liar", 0, "a journal does not restore"),
+        ("spoiled-journal", "one liar", 250, "a journal does not restore"),
     ],
 )
 def test_a_fault_put_in_on_purpose_is_found(fault, kind, first, failure):
