@@ -64,18 +64,23 @@ class Chart:
         left = area.x + (4 if under else width(ranks[0]) + 3)
         shown = sample(len(self._history) - 1, max(area.right - left, 2))
         step = max(1, min((area.right - left) // len(shown), max(6, area.width // 10)))
+        # With no room for gaps, the bars touch and share out the whole width.
+        span = step * len(shown) if step > 1 else max(area.right - left, len(shown))
+        edges = [left + n * span // len(shown) for n in range(len(shown) + 1)]
         self._draw_caption(canvas, left, area.y)
         for at, (seat, rank) in enumerate(zip(ranking(self.view.game), ranks, strict=True)):
             # A blank row parts each seat from the one above.
             top, bottom = area.y + 2 + at * each + (each > 1), area.y + 2 + (at + 1) * each
             canvas.line(area.x, top if under else bottom - 1, rank)
             for n, number in enumerate(shown):
-                cell = Region(left + n * step, top + under, step, bottom - top - under)
-                self._draw_bar(canvas, cell, seat, number)
+                cell = Region(
+                    edges[n], top + under, edges[n + 1] - edges[n] - (step > 1), bottom - top - under
+                )
+                self._draw_bar(canvas, cell, seat, number, figured=self._scale[2] < step)
         labelled = left - 1
         for n, number in enumerate(shown):
             label = str(self.view.results[number - 1].round if number else 0)
-            x = left + n * step + max(step - 1 - len(label), 0) // 2
+            x = edges[n] + max(step - 1 - len(label), 0) // 2
             if labelled < x <= area.right - len(label):
                 labelled = canvas.put(x, area.y + 1, label, "muted")
 
@@ -89,22 +94,19 @@ class Chart:
         if self.look.colour and end + width(legend) <= canvas.width:
             canvas.line(end, y, legend)
 
-    def _draw_bar(self, canvas: Canvas, cell: Region, seat: int, number: int) -> None:
+    def _draw_bar(self, canvas: Canvas, cell: Region, seat: int, number: int, *, figured: bool) -> None:
         """One seat after one round: a bar over its figure, or whichever of the two there is room for."""
-        low, high, digits = self._scale
+        low, high, _digits = self._scale
         value = self._history[number][seat]
         won = number > 0 and self.view.results[number - 1].winner == seat
-        figured = digits < cell.width
         if figured:
-            canvas.put(cell.x, cell.bottom - 1, f"{value:^{cell.width - 1}}", "accent" if won else "")
+            canvas.put(cell.x, cell.bottom - 1, f"{value:^{cell.width}}", "accent" if won else "")
         blocks = " _.:#" if self.look.ascii else " ▁▂▃▄▅▆▇█"
         parts, rows = len(blocks) - 1, cell.height - figured
         height = max(round((value - low) * rows * parts / max(high - low, 1)), 1) if value > low else 0
         for row in range(rows):
             block = blocks[max(0, min(height - row * parts, parts))]
-            canvas.put(
-                cell.x, cell.y + rows - 1 - row, block * max(cell.width - 1, 1), "chip" if won else "back"
-            )
+            canvas.put(cell.x, cell.y + rows - 1 - row, block * cell.width, "chip" if won else "back")
 
     @cached_property
     def _scale(self) -> tuple[int, int, int]:
