@@ -181,7 +181,7 @@ def _keep(deals: GuessedDeals, hands: dict[int, LaneHand], unseen: list[int], go
         taken = good >> shift & (everywhere ^ deals.kept)
         deals.kept |= taken
         source |= taken << shift
-    # No two deals that are taken share a index in their batches, so folding in half loses none.
+    # No two deals that are taken share a position in their batches, so folding in half loses none.
     folds = [WIDTH * SIFT >> times for times in range(1, SIFT.bit_length())]
     halves = [(half, (1 << half) - 1) for half in folds]
     for seat, hand in hands.items():
