@@ -7,6 +7,9 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
+DRAFTS = ".sixes-*.part"
+"""What a file is called until it is whole."""
+
 
 def sync_to_disk(descriptor: int) -> None:
     """Return only once the file would outlast a power cut."""

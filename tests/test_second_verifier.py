@@ -268,7 +268,7 @@ def test_a_troubled_game_of_version_2_whose_bots_play_at_random(agreed, bots, se
 )
 def test_both_refuse_named_rules_that_are_not_as_the_page_says(agreed, rules):
     table = Table(version=2)
-    terms = ["terms", 2, rules, [["grace", 30]], 0, ["A", "B", "C"]]
+    terms = ["terms", 2, rules, [["grace", 30]], 0, ["A", "B", "C"], [], 0]
     first = table.signed(0, [ZERO, 0, ZERO, 0, ZERO, packb([*table.found[:3], packb(terms)])])
     assert agreed(record_of([["entry", first]], version=2))["verdict"] == ("refused", 0, None)
 

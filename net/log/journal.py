@@ -33,6 +33,8 @@ class Journal:
             raise InUse from None
 
     def create(self, frames: Iterable[bytes]) -> None:
+        if self._file is not None:
+            self._file.close()
         write_whole(self.path, [first_line("journal", JOURNAL_VERSION), *map(pack, frames)])
         self._file = self.path.open("ab", buffering=0)
 

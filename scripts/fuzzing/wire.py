@@ -19,7 +19,20 @@ from sixes_tui.rules import Rules
 from sixes_tui.table.api import intents
 from sixes_tui.table.api.failures import Failure
 from sixes_tui.table.api.views import Options
-from sixes_tui.table.lobby.messages import Bye, DoorV1, Hello, Knock, Line, LobbyV1, LobbyV2, TurnedAway
+from sixes_tui.table.lobby.messages import (
+    Bye,
+    DoorV1,
+    Hello,
+    Knock,
+    Line,
+    LobbyV1,
+    LobbyV2,
+    Person,
+    RemoveGuest,
+    SetRules,
+    StartGame,
+    TurnedAway,
+)
 from sixes_tui.table.play.saved import JOURNAL_ITEM
 from sixes_tui.table.runtime.peer import MESSAGE, Peer
 from sixes_tui.table.state.version1 import OptionsV1, RulesV1
@@ -148,20 +161,23 @@ class Siege:
         tape, key = self._tape, self._peer.identity.box_key
         name = tape.pick(TEXTS)[:24]
         room = (tape.pick(TEXTS),), DoorV1(name, name), 0
+        rules = (Setting(tape.pick(["first_to", "ante", "x"]), tape.below(3)),)[: tape.below(2)]
+        keys = [*self._peer.links, self._peer.identity.key]
+        people = tuple(
+            Person(tape.pick(keys), name, room[0], seat=tape.one_in(2)) for _ in range(tape.below(4))
+        )
+        keeper = Person(tape.pick(keys), name, room[0])
         messages = [
             Knock(name, key, key, watch=tape.one_in(2)),
             Line(name, tape.pick(TEXTS)),
             LobbyV1(("P0", name), 1, RulesV1.of(Rules()), OptionsV1.of(Options()), *room),
             LobbyV2(
-                ("P0", name),
-                1,
-                (Setting(tape.pick(["first_to", "ante", "x"]), tape.below(3)),),
-                (),
-                *room,
-                (tape.below(8),),
-                (0, tape.below(8)),
+                keeper, people, rules, (), keeper.key, room[1], name or None, game=tape.pick([None, key])
             ),
-            Hello(tape.below(4), (tape.below(4),), room[0]),
+            Hello(
+                tape.below(4), (tape.below(4),), room[0], Knock(name, key, key, tape.one_in(2)), stays=True
+            ),
+            tape.pick([StartGame(), RemoveGuest(name), SetRules(rules, ())]),
             tape.pick([Bye(), TurnedAway(tape.pick(TEXTS))]),
         ]
         self._say(tape.pick(messages), odds=2)

@@ -72,7 +72,7 @@ class State:
         for box_key in box_keys:
             # X25519 clears the cofactor, so every private key gives zeros with the same box keys.
             exchange(ZERO, box_key)
-        self.game = Game(read_terms(terms, len(members), grace), box_keys)
+        self.game = Game(read_terms(terms, self.keys, grace), box_keys)
         self.table = self.head = first.id
         self.length = 1
         self.active = list(range(len(members)))

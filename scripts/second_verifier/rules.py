@@ -3,6 +3,8 @@
 from typing import Any, NamedTuple
 
 from .encoding import (
+    BIN32,
+    BIN64,
     COUNT,
     among,
     boolean,
@@ -13,6 +15,7 @@ from .encoding import (
     list_of,
     optional,
     require,
+    signed_by,
     tagged,
     text,
 )
@@ -30,7 +33,11 @@ RULES = fields(
 OPTIONS = fields(GRACE, integer(0, 86_400), boolean, among("easy", "normal", "hard"))
 PEOPLE = list_of(text(24), 1, 8)
 NAMED = list_of(fields(text(32), either(integer(-(2**63), 2**64), boolean, text(2**14))), 0, 64)
-TERMS = either(fields(RULES, OPTIONS, PEOPLE), tagged("terms", among(2), NAMED, NAMED, COUNT, PEOPLE))
+CLAIMS = list_of(optional(fields(BIN32, BIN64)), 0, 8)
+TERMS = either(
+    fields(RULES, OPTIONS, PEOPLE),
+    tagged("terms", among(2), NAMED, NAMED, COUNT, PEOPLE, CLAIMS, integer(0, 2**34)),
+)
 RULE_DEFAULTS = {
     "players": 5,
     "chips": 10,
@@ -115,10 +122,15 @@ def in_order(named: list[list[Any]], defaults: dict[str, Any]) -> list[Any]:
     return list((defaults | dict(named)).values())
 
 
-def read_terms(data: bytes, members: int, grace: int) -> Terms:
+def read_terms(data: bytes, keys: list[bytes], grace: int) -> Terms:
+    members = len(keys)
     terms, version, first_to = decode(data, TERMS, "the terms"), 1, None
     if terms[0] == "terms":
-        _, version, values, options, _, people = terms
+        _, version, values, options, _, people, claims, _ = terms
+        players = [claim[0] for claim in claims if claim]
+        require(len(claims) in (0, members) and len(set(players)) == len(players), "the claims do not match")
+        for claim, key in zip(claims, keys, strict=False):
+            require(not claim or signed_by(*claim, "player", key), "a claim is not signed by its player")
         *values, first_to = in_order(values, RULE_DEFAULTS)
         options = in_order(options, OPTION_DEFAULTS)
         sound = RULES(values) and OPTIONS(options) and optional(integer(1, 999))(first_to)

@@ -100,6 +100,16 @@ def event_json(event: events.Event, game: Game) -> Line | None:
             return _warning(event, game, "record not written", copy=copy and str(copy))
         case events.LatestInUse(game=latest):
             return _warning(event, game, "latest in use", game=latest)
+        case events.Waiting():
+            return {"event": "waiting"}
+        case events.Arrived(name=name):
+            return {"event": "arrived", "name": name}
+        case events.Away(seat=seat):
+            return {"event": "away", "seat": seat}
+        case events.Here(seat=seat):
+            return {"event": "here", "seat": seat}
+        case events.NewKeeper(name=name, yours=yours):
+            return {"event": "host", "name": name, "you": yours}
         case events.Redealt() | events.ClockRanOut() | events.Hinted():
             return None
     assert_never(event)

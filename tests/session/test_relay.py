@@ -1,7 +1,6 @@
 """A table whose members can reach only someone who has no seat."""
 
 from dataclasses import replace
-from functools import partial
 
 import pytest
 
@@ -79,7 +78,10 @@ def test_a_member_that_only_watches_still_passes_everything_on(monkeypatch):
     host = world.nodes[0]
     world.only_through(0)
     world.leave(host)
-    monkeypatch.setattr("sixes_tui.table.runtime.peer.LiveGame", partial(LiveGame, watching=True))
+    monkeypatch.setattr(
+        "sixes_tui.table.runtime.games.LiveGame",
+        lambda *given, **how: LiveGame(*given, **how | {"watching": True}),
+    )
     world.restart(host)
     assert world.finish().signers == (1, 2)
     assert host.live.seat is None and not host.all(CarriedOn)

@@ -147,7 +147,16 @@ class Table:
         people, options = [f"P{peer}" for peer in self.peers], [30, 0, True, bots]
         terms = [rules[:10], options, people]
         if version == 2:
-            terms = ["terms", 2, named(rules, RULE_DEFAULTS), named(options, OPTION_DEFAULTS), 0, people]
+            terms = [
+                "terms",
+                2,
+                named(rules, RULE_DEFAULTS),
+                named(options, OPTION_DEFAULTS),
+                0,
+                people,
+                [],
+                0,
+            ]
         self.found = ["found", roster, 30, packb(terms)]
         first = self.signed(0, [ZERO, 0, ZERO, 0, ZERO, packb(self.found)])
         self.state, self.items = State(read_entry(first)), [["entry", first]]

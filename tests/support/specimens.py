@@ -16,6 +16,7 @@ from net.log.record import RECORD_VERSION, record_chunks
 from net.log.wire import encode
 from sixes_tui.rules import PRESETS, Rules
 from sixes_tui.table.api.events import Back, Left
+from sixes_tui.table.play.ending import ending_of
 from sixes_tui.table.play.saved import JOURNAL_ITEM
 from sixes_tui.table.state.moves import Complains
 from sixes_tui.table.storage.summary import SUMMARY_VERSION, write_summary
@@ -126,7 +127,8 @@ def _summary():
     world.finish()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "summary"
-        write_summary(path, world.nodes[0].ledger.game_state, 0, datetime(2026, 1, 1), alone=False)
+        chain = world.nodes[0].live.chain
+        write_summary(path, chain.id, chain.ledger.game_state, ending_of(chain), 0, datetime(2026, 1, 1))
         return path.read_bytes()
 
 

@@ -51,6 +51,9 @@ class Player:
     record: Path | None = None
     bind: str | None = None
     password: str | None = field(default=None, repr=False)
+    stays: bool = False
+    """Here for the evening: queues at a full table or a game under way, sits out after a missed turn, and
+    takes the table over if its host goes. A program that wants one game does none of that."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,10 @@ class SavedGame:
     you: int
     names: tuple[str, ...]
     solo: bool
+    owner: str = ""
+    """The name that the seat was taken under."""
+    game: Game | None = None
+    """Its rules, and its round and score when the last round ended."""
 
 
 @dataclass(frozen=True)
@@ -75,6 +82,15 @@ class PastGame:
     winners: tuple[int, ...]
     round_winners: tuple[int | None, ...]
     walkouts: tuple[int, ...] = ()
+    game_id: str = ""
+    """The first entry's id. It and the next two are empty in what version 1 stored."""
+    signers: tuple[int, ...] = ()
+    players: tuple[str | None, ...] = ()
+    """By seat: the lasting key of the person, in hex. None for a bot, or for someone with only a name."""
+    people: tuple[int, ...] = ()
+    """The seats that were not bots' from the start."""
+    started: int = 0
+    """When the host said that the game began, in Unix time; 0 in version 1."""
     alone: bool = False
     """You carried on without the others, who may have played on to another result."""
 
@@ -177,6 +193,16 @@ class Launcher(Protocol):
     ) -> Client:
         """The first view is always the lobby, whose `addresses` hold the real port."""
 
+    def serve(
+        self,
+        keeper: Player,
+        rules: Rules,
+        options: Options,
+        port: int = DEFAULT_PORT,
+        start_at: int | None = None,
+    ) -> Client:
+        """A standing table, which takes no seat. It comes back with what it last kept at this port."""
+
     def join(self, player: Player, address: str, *, watch: bool = False) -> Client:
         """`address` is as the person typed it. Goes back to this player's seat if the game has one."""
 
@@ -187,6 +213,9 @@ class Launcher(Protocol):
         """The latest first, like `history`."""
 
     def history(self) -> list[PastGame]: ...
+
+    def forget(self, game: str) -> list[Path]:
+        """Deletes one seat's game, finished or not, by its id or the start of it. Returns the files."""
 
     def newer(self) -> list[Path]:
         """The games in the folder, finished or not, that a newer Sixes made and this one cannot open."""

@@ -149,6 +149,38 @@ class Hinted:
     hint: Hint
 
 
+@dataclass(frozen=True)
+class Waiting:
+    """A game is under way without you. You get a watcher's events, and a seat in the next."""
+
+
+@dataclass(frozen=True)
+class Arrived:
+    """Someone has come during a game, and waits for the next."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Away:
+    """The seat's person sits out."""
+
+    seat: int
+
+
+@dataclass(frozen=True)
+class Here:
+    seat: int
+
+
+@dataclass(frozen=True)
+class NewKeeper:
+    """The table has another host, whose address is now the one to join."""
+
+    name: str
+    yours: bool
+
+
 Event = (
     Started
     | Dealt
@@ -168,4 +200,9 @@ Event = (
     | Hinted
     | RecordNotWritten
     | LatestInUse
+    | Waiting
+    | Arrived
+    | Away
+    | Here
+    | NewKeeper
 )

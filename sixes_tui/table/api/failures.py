@@ -23,6 +23,8 @@ class Trouble(StrEnum):
     NEEDS_NEWER = "needs newer"  # the rule or option that this Sixes does not know
     BAD_HOST = "bad host"  # what was wrong with the host's first entry
     NOTHING_TO_RESUME = "nothing to resume"  # the game asked for, if any
+    NO_SUCH_GAME = "no such game"  # the id given
+    SEVERAL_GAMES = "several games"  # the ids that it could mean
     GAME_IN_USE = "game in use"  # the game
     CANNOT_WRITE = "cannot write"  # the path, and the system's reason
     BAD_FILE = "bad file"  # the path, and what is wrong with it

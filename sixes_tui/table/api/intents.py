@@ -44,12 +44,37 @@ class Rejoin:
 
 @dataclass(frozen=True)
 class Rematch:
-    """Starts once everyone still here has asked."""
+    """You are ready for another game, which starts once everyone seated is. It lapses if the rules then
+    change, unless it is for `any_rules`."""
+
+    any_rules: bool = False
+
+
+@dataclass(frozen=True)
+class SitOut:
+    """Your own program plays for you at once, and no next game waits for you."""
+
+
+@dataclass(frozen=True)
+class SitIn:
+    pass
+
+
+@dataclass(frozen=True)
+class SetOnlyCard:
+    """Whether your only legal card is played for you."""
+
+    on: bool
+
+
+@dataclass(frozen=True)
+class KeepOpen:
+    """For whoever keeps the table: give up your seat, and go on keeping it for the others."""
 
 
 @dataclass(frozen=True)
 class Start:
-    """For the host, like the three below."""
+    """For the lobby's leader, like the two below. Whoever is not ready is left out."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +84,7 @@ class Remove:
 
 @dataclass(frozen=True)
 class Configure:
-    """Ignored if it leaves fewer seats than there are people."""
+    """Ignored during a game, and if it would take the seat of someone who will not queue."""
 
     rules: Rules
     options: Options
@@ -67,7 +92,12 @@ class Configure:
 
 @dataclass(frozen=True)
 class ShowDoor:
-    door: Door
+    door: Door | None
+
+
+@dataclass(frozen=True)
+class ShowWeb:
+    url: str | None
 
 
 Intent = (
@@ -83,4 +113,9 @@ Intent = (
     | Remove
     | Configure
     | ShowDoor
+    | ShowWeb
+    | SitOut
+    | SitIn
+    | SetOnlyCard
+    | KeepOpen
 )

@@ -46,11 +46,20 @@ Sharing = tuple[tuple[str, ...], ...]
 
 
 @dataclass(frozen=True)
+class TallyRow:
+    """One person's evening so far. A shared win counts."""
+
+    name: str
+    games: int
+    wins: int
+
+
+@dataclass(frozen=True)
 class LobbyView:
     names: tuple[str, ...]
-    """Who is seated, the host first. No two are equal."""
+    """Who has a seat in the next game, in order of arrival. No two people in a room have one name."""
     you: int | None
-    """Your place in `names`: 0 for the host, None for a watcher."""
+    """Your place in `names`. None if you watch, queue, sit out, or only keep the table."""
     rules: Rules
     options: Options
     addresses: tuple[str, ...]
@@ -62,6 +71,43 @@ class LobbyView:
     older: tuple[str, ...] = ()
     """Who is seated with a Sixes that speaks only version 1. The game will then be of that version: easy and
     hard bots go unchecked, a walkout costs only its forfeit, and a newer rule turns these people away."""
+    leader: int | None = 0
+    """The place in `names`, or else in `queue` after them, of who may start, remove and set the rules."""
+    queue: tuple[str, ...] = ()
+    """Who wants a seat and has none in the next game, the longest waiting first."""
+    your_turn: int | None = None
+    """Your place in `queue`."""
+    unready: tuple[str, ...] = ()
+    """Those of `names` and `queue` who have not asked for the next game. `Start` leaves them out."""
+    away: tuple[str, ...] = ()
+    """Those of `queue` who sit out. Nobody waits for them."""
+    games: int = 0
+    """How many this room has finished."""
+    tally: tuple[TallyRow, ...] = ()
+    """The most wins first."""
+    playing: bool = False
+    """A game is under way."""
+    keeping: bool = False
+    """This computer keeps the table: it runs the lobby, and its doors close when it stops."""
+    seatless_keeper: bool = False
+    """Whoever keeps the table plays no part in it, as with `sixes serve`."""
+    web: str | None = None
+    """The address of the web door's page."""
+
+    @property
+    def your_name(self) -> str | None:
+        if self.you is not None:
+            return self.names[self.you]
+        return None if self.your_turn is None else self.queue[self.your_turn]
+
+    @property
+    def leader_name(self) -> str | None:
+        people = (*self.names, *self.queue)
+        return people[self.leader] if self.leader is not None and self.leader < len(people) else None
+
+    @property
+    def you_lead(self) -> bool:
+        return self.your_name is not None and self.your_name == self.leader_name
 
 
 class Holder(StrEnum):
@@ -82,6 +128,8 @@ class SeatStatus:
     wait_until: float | None = None
     """When the table stops waiting for the missing owner."""
     face_up: tuple[Card, ...] = ()
+    away: bool = False
+    """Its person sits out, and their own program plays."""
 
 
 @dataclass(frozen=True)
@@ -189,6 +237,14 @@ class TableView:
     sharing: Sharing = ()
     bots_checked: bool = True
     """False if this Sixes cannot work out again what this table's bots should have played."""
+    room: LobbyView | None = None
+    """The lobby behind the game. None in a solo game, and at a table with an older Sixes."""
+    waiting: bool = False
+    """You watch this game, and want a seat in the next."""
+    away: bool = False
+    """You sit out."""
+    clock: tuple[int, float] | None = None
+    """The seat of the person who is thinking, and about when the turn clock plays for them."""
 
 
 View = Connecting | LobbyView | TableView | Failure

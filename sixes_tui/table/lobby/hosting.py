@@ -1,26 +1,29 @@
-"""The host's side of the lobby: who is seated, until it writes the first entry."""
+"""The keeper's side of a room: it lists who is there, passes their chat on, and starts each game."""
 
+import contextlib
 import math
-from collections import deque
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import replace
 
 from net.crypto.errors import Refused
-from net.deck.escrow import check_box_key
-from net.log.entries import Signed
-from net.session.bucket import Bucket
-from net.session.contents import Found, Member
-from net.session.gossip import ASIDE_RATE, MAX_WATCHERS
-from net.session.messages import MAX_ADDRESSES
-from sixes_tui.bots.published import HARD_EDITION
+from net.log.entries import Entry, Signed
+from net.log.wire import Malformed, encode
+from net.session.chain import Chain
+from net.session.contents import Found
+from net.session.messages import MAX_ADDRESSES, Entries
+from net.session.roster import LONGEST_BEAT
 from sixes_tui.rules import Rules
-from sixes_tui.table.api.events import Event, Said
-from sixes_tui.table.api.failures import Trouble
-from sixes_tui.table.api.intents import Configure, Intent, Remove, Say, ShowDoor, Start
-from sixes_tui.table.api.text import MAX_CHAT, clean, distinct_name
+from sixes_tui.table.api.events import Said
+from sixes_tui.table.api.failures import Failure, Trouble
+from sixes_tui.table.api.intents import Configure, Intent, Remove, Say, ShowDoor, ShowWeb, Start
+from sixes_tui.table.api.text import MAX_CHAT, clean
 from sixes_tui.table.api.views import LobbyView, Options
-from sixes_tui.table.lobby.machines import machines_of, sharing
+from sixes_tui.table.lobby.admission import Admission
+from sixes_tui.table.lobby.guest_list import Guest, GuestList
+from sixes_tui.table.lobby.me import Handover, Me
 from sixes_tui.table.lobby.messages import (
-    NO_HELLO,
+    MAX_RECENT,
+    Begin,
     Bye,
     DoorV1,
     Hello,
@@ -30,216 +33,343 @@ from sixes_tui.table.lobby.messages import (
     LobbyV2,
     Outbox,
     PeerMessage,
+    Person,
+    RemoveGuest,
+    SetRules,
+    StartGame,
     TurnedAway,
-    too_old,
+    terms_id,
 )
-from sixes_tui.table.state.setup import Setup
+from sixes_tui.table.lobby.starting import first_entry, starts_by_itself
+from sixes_tui.table.lobby.tally import counted
+from sixes_tui.table.lobby.view_builder import lobby_view, terms_of
+from sixes_tui.table.state.game_state import GameState
 from sixes_tui.table.state.version1 import OptionsV1, RulesV1, fits_version_1
-from sixes_tui.table.state.version2 import to_named
+from sixes_tui.table.state.version2 import from_named, to_named
 
-
-@dataclass
-class _Seated:
-    name: str
-    member: Member
-    chat: Bucket = field(default_factory=lambda: Bucket(*ASIDE_RATE))
+ANSWER_TIME = 10.0
+"""Seconds for an earlier keeper's guests to say hello, and for a first member to sign the first entry."""
+LEADER_TIME = 60.0
+"""Seconds after a game for which a leader who is not ready keeps the lead, where the keeper does not play."""
 
 
 class Hosting:
-    wake_at = math.inf
-    game_id = None
-    next_nonce = None
-
     def __init__(
         self,
-        name: str,
-        member: Member,
-        hello: Hello,
-        rules: Rules,
-        options: Options,
+        me: Me,
+        lobby: LobbyV2,
+        now: float,
         *,
-        start_at: int | None,
-        password: bool,
-        events: list[Event],
+        clock: Callable[[], float],
+        start_at: int | None = None,
+        usual: tuple[Rules, Options] | None = None,
+        forgetful: bool = False,
     ) -> None:
+        """`lobby` is the room to go on from. A standing table goes back to its `usual` rules when it empties.
+        A `forgetful` keeper has been resumed, and learns from its guests what has happened since."""
+        self.lobby = replace(lobby, lineup=(), game=None)
+        self.handover: Handover | None = None
+        self._me, self._clock, self._start_at, self._usual = me, clock, start_at, usual
+        self._forgetful = forgetful
+        self._rules, self._options = terms_of(lobby)
         self._outbox: Outbox = []
-        self._seated = {member.key: _Seated(distinct_name(name, ()), member)}
-        self._watchers: set[bytes] = set()
-        self._hellos = {member.key: hello}
-        self._view = LobbyView((), 0, rules, options, (), password=password)
-        self._me, self._start_at, self._events = member.key, start_at, events
-        self._removed: deque[bytes] = deque(maxlen=256)
+        self._guests = GuestList()
+        self._admission = Admission(me, self._guests, self._outbox)
+        self._guests.expect(lobby.people, now + ANSWER_TIME)
+        self._start, self._stale = False, True
+        self._proposal: tuple[Found, float] | None = None
+        self._game_elsewhere: bytes | None = None
+        self._followed: tuple[bytes, bool] | None = None
+        self._opened_at = self._beat_at = now
+        self._view: LobbyView | None = None
+        self._refresh(now)
+
+    @property
+    def wake_at(self) -> float:
+        timed = self._proposal or self.lobby.seniors or (self._me.seatless and self._guests)
+        expecting = any(guest.expected_by < math.inf for guest in self._guests.values())
+        return self._beat_at if timed or expecting else math.inf
 
     @property
     def seated(self) -> frozenset[bytes]:
-        return frozenset(self._seated)
+        return frozenset(guest.key for guest in self._guests.players)
+
+    @property
+    def keeper(self) -> bytes:
+        return self._me.key
+
+    @property
+    def sought(self) -> tuple[Person, ...]:
+        return self.lobby.seniors
 
     def view(self, now: float) -> LobbyView:
-        names = self._names()
-        return replace(
-            self._view,
-            names=names,
-            watchers=len(self._watchers),
-            sharing=sharing(names, self._machines()),
-            older=tuple(names[peer] for peer in self._older()),
-        )
+        self._view = self._view or lobby_view(self.lobby, self._me)
+        return self._view
 
     def to_found(self, now: float) -> tuple[Found, list[bytes]] | None:
-        rules, options = self._view.rules, self._view.options
-        if self._start_at is None or len(self._seated) < min(self._start_at, rules.players):
+        self._refresh(now)
+        if not (lineup := self._lineup()):
             return None
-        hellos = [self._hello(key) for key in self._seated]
-        version = min(hello.version for hello in hellos)
-        agreed = options.bots == "hard" and all(HARD_EDITION in hello.hard_editions for hello in hellos)
-        if version > 1:
+        newest = self._me.speaks.version
+        found = first_entry(lineup, self._rules, self._options, newest=newest, started=int(self._clock()))
+        if newest > 1 and not any(guest.older for guest in lineup):
             self._turn_away_older()
-        setup = Setup(rules, options, self._names(), version, HARD_EDITION if agreed else 0)
-        return setup.found(tuple(seated.member for seated in self._seated.values())), sorted(self._watchers)
+        self._proposal, self._start = (found, now + ANSWER_TIME), False
+        self._refresh(now)
+        if lineup[0].key == self._me.key:
+            return found, self._others()
+        self._outbox.append((lineup[0].key, Begin(found)))
+        return None
 
-    def consider(self, key: bytes, first: Signed) -> None:
-        """A host sits down only at its own game."""
+    def consider(self, key: bytes, first: Signed) -> Chain[GameState] | None:
+        """The game that we proposed, or the one that our guests began while we were gone."""
+        with contextlib.suppress(Refused, Malformed):
+            entry = Entry.read(first)
+            proposed = self._proposal and entry.content == encode(self._proposal[0])
+            if proposed or (entry.id == self._game_elsewhere and not self._me.under_way):
+                chain = Chain(first, GameState.begin)
+                self._game_elsewhere = None
+                self._outbox += [
+                    (other, Entries(chain.id, (first,))) for other in self._others() if other != key
+                ]
+                return chain
+        return None
 
     def link_up(self, key: bytes, address: str | None, now: float) -> None:
-        """A link counts for nothing until it knocks."""
+        """A link counts for nothing until it says hello, or knocks."""
 
     def link_down(self, key: bytes) -> None:
-        if key == self._me:
-            return
-        self._hellos.pop(key, None)
-        if key in self._seated or key in self._watchers:
-            self._seated.pop(key, None)
-            self._watchers.discard(key)
-            self._tell_all()
+        if key != self._me.key and key in self._guests:
+            self._guests.depart(key)
+            self._stale = True
 
     def receive(self, key: bytes, message: PeerMessage, now: float) -> None:
         match message:
-            case Hello() if key != self._me and message.version > 1:
-                self._hellos[key] = message
-            case Knock():
-                self._answer(key, message)
-            case Line() if key in self._seated:
-                self._say(key, message.text, now)
+            case Hello() | Knock() if key != self._me.key:
+                if self._admission.hear(key, message, self.lobby, self._rules, self._suits_older):
+                    self._refresh(now, also=key)
+                    self._remind(key)
+            case LobbyV2():
+                self._compare(key, message, now)
+            case Line() if key in self._guests:
+                self._say(self._guests[key], message.text, now)
+            case StartGame() if key == self.lobby.leader:
+                self._obey(key, Start())
+            case RemoveGuest() if key == self.lobby.leader:
+                self._obey(key, Remove(message.name))
+            case SetRules() if key == self.lobby.leader:
+                with contextlib.suppress(Refused, Malformed):
+                    self._obey(
+                        key, Configure(from_named(Rules, message.rules), from_named(Options, message.options))
+                    )
             case Bye():
                 self.link_down(key)
 
     def intend(self, intent: Intent, now: float) -> None:
         match intent:
-            case Start():
-                self._start_at = 1
-            case Remove():
-                for key, seated in list(self._seated.items())[1:]:
-                    if seated.name == intent.name:
-                        self._removed.append(key)
-                        self._outbox.append((key, TurnedAway(Trouble.REMOVED.value)))
-                        self.link_down(key)
-            case Configure() if intent.rules.players >= len(self._seated):
-                self._view = replace(self._view, rules=intent.rules, options=intent.options)
-                if not self._suits_older():
-                    self._turn_away_older()
-                self._tell_all()
-            case ShowDoor():
-                self._view = replace(self._view, door=intent.door)
-                self._tell_all()
-            case Say():
-                self._say(self._me, intent.text, now)
-
-    def set_addresses(self, addresses: tuple[str, ...]) -> None:
-        self._view = replace(self._view, addresses=addresses)
-        self._hellos[self._me] = replace(self._hellos[self._me], addresses=addresses[:MAX_ADDRESSES])
-        self._tell_all()
+            case Start() | Remove() | Configure() if self._me.key == self.lobby.leader:
+                self._obey(self._me.key, intent)
+            case ShowDoor(door):
+                self._change(
+                    replace(self.lobby, door=DoorV1(door.address, door.fingerprint) if door else None)
+                )
+            case ShowWeb(url):
+                self._change(replace(self.lobby, web=url))
+            case Say() if self._me.key in self._guests:
+                self._say(self._guests[self._me.key], intent.text, now)
 
     def step(self, now: float) -> None:
-        """Nothing in the host's lobby waits on a clock."""
+        if now >= self._beat_at:
+            self._beat_at = now + LONGEST_BEAT
+            self._outbox += [(senior.key, self._me.hello()) for senior in self.lobby.seniors]
+            for guest in list(self._guests.values()):
+                if guest.expected_by <= now:
+                    self.link_down(guest.key)
+            if self._proposal and now >= self._proposal[1]:
+                self._remove(self._proposal[0].members[0].key)
+        self._refresh(now)
 
     def leave(self) -> None:
-        self._outbox += [(key, Bye()) for key in self._guests()]
+        self._outbox += [(key, Bye()) for key in self._others()]
 
     def take_outbox(self) -> Outbox:
-        outbox, self._outbox = self._outbox, []
+        outbox = self._outbox.copy()
+        self._outbox.clear()
         return outbox
 
-    def _hello(self, key: bytes) -> Hello:
-        return self._hellos.get(key, NO_HELLO)
+    @property
+    def _terms(self) -> bytes:
+        return terms_id(self.lobby.rules, self.lobby.options)
 
-    def _names(self) -> tuple[str, ...]:
-        return tuple(seated.name for seated in self._seated.values())
-
-    def _older(self) -> tuple[int, ...]:
-        return tuple(peer for peer, key in enumerate(self._seated) if key not in self._hellos)
-
-    def _machines(self) -> tuple[int, ...]:
-        return machines_of([self._hello(key).addresses for key in self._seated])
-
+    @property
     def _suits_older(self) -> bool:
-        return fits_version_1(self._view.rules, self._view.options)
+        return fits_version_1(self._rules, self._options)
 
-    def _turn_away_older(self) -> None:
-        for key in self._guests():
-            if key not in self._hellos:
-                self._outbox += too_old(key)
-                self._seated.pop(key, None)
-                self._watchers.discard(key)
+    def _others(self) -> list[bytes]:
+        return [key for key in self._guests if key != self._me.key]
 
-    def _answer(self, key: bytes, knock: Knock) -> None:
-        full = len(self._watchers) >= MAX_WATCHERS if knock.watch else self._no_seat()
-        if key in self._seated or key in self._watchers:
-            self._tell(key)
-        elif key in self._removed or not _usable(knock.box_key):
-            self._outbox.append((key, TurnedAway(Trouble.REMOVED.value)))
-        elif full:
-            self._outbox.append((key, TurnedAway(Trouble.TABLE_FULL.value)))
-        elif key not in self._hellos and not self._suits_older():
-            self._outbox += too_old(key)
-        else:
-            if knock.watch:
-                self._watchers.add(key)
-            else:
-                name = distinct_name(knock.name, self._names())
-                self._seated[key] = _Seated(name, Member(key, knock.box_key, knock.pledge))
-            self._tell_all()
-
-    def _no_seat(self) -> bool:
-        return len(self._seated) >= self._view.rules.players
-
-    def _say(self, speaker: bytes, text: str, now: float) -> None:
-        seated = self._seated[speaker]
-        if (text := clean(text, MAX_CHAT)) and seated.chat.take(now):
-            self._events.append(Said(seated.name, text, speaker == self._me))
-            self._outbox += [(key, Line(seated.name, text, key == speaker)) for key in self._guests()]
-
-    def _guests(self) -> list[bytes]:
-        return [*list(self._seated)[1:], *sorted(self._watchers)]
-
-    def _tell_all(self) -> None:
-        for key in self._guests():
-            self._tell(key)
-
-    def _tell(self, key: bytes) -> None:
-        view, names = self._view, self._names()
-        you = list(self._seated).index(key) if key in self._seated else None
-        door = DoorV1(view.door.address, view.door.fingerprint) if view.door else None
-        room = view.addresses[:MAX_ADDRESSES], door, len(self._watchers)
-        self._outbox.append(
-            (
-                key,
-                LobbyV2(
-                    names,
-                    you,
-                    to_named(view.rules),
-                    to_named(view.options),
-                    *room,
-                    self._older(),
-                    self._machines(),
-                )
-                if key in self._hellos
-                else LobbyV1(names, you, RulesV1.of(view.rules), OptionsV1.of(view.options), *room),
-            )
+    def _seated(self) -> list[Guest]:
+        here = [guest for guest in self._guests.players if not guest.hello.away]
+        game = self._me.under_way
+        return self._guests.first_in_line(
+            here, self._rules.players, [p.key for p in game.members] if game else ()
         )
 
+    def _lineup(self) -> list[Guest]:
+        """Who plays the next game, if it is time to start it."""
+        if self._proposal or self._me.under_way:
+            return []
+        if self._start:
+            self._start = False
+            ready = [guest for guest in self._guests.players if guest.is_ready(self._terms)]
+            return self._guests.first_in_line(ready, self._rules.players)
+        first = not self.lobby.games
+        start_at = self._start_at and min(self._start_at, self._rules.players)
+        seated = self._seated()
+        wanted = start_at if first or self.lobby.standing else None
+        return seated if starts_by_itself(seated, self._terms, start_at=wanted, first=first) else []
 
-def _usable(box_key: bytes) -> bool:
-    try:
-        check_box_key(box_key)
-    except Refused:
-        return False
-    return True
+    def _obey(self, leader: bytes, intent: Start | Remove | Configure) -> None:
+        match intent:
+            case Start():
+                self._start = not self._me.under_way
+            case Remove():
+                for guest in list(self._guests.values()):
+                    playing = self._me.under_way and self._me.under_way.has(guest.key)
+                    if guest.name == intent.name and guest.key != leader and not playing:
+                        self._remove(guest.key)
+            case Configure() if not (self._proposal or self._me.under_way):
+                players = self._guests.players
+                if intent.rules.players >= len(players) or all(guest.hello.stays for guest in players):
+                    self._set_terms(intent.rules, intent.options)
+
+    def _set_terms(self, rules: Rules, options: Options) -> None:
+        self._rules, self._options = rules, options
+        self._change(replace(self.lobby, rules=to_named(rules), options=to_named(options)))
+        if not self._suits_older:
+            self._turn_away_older()
+
+    def _remove(self, key: bytes) -> None:
+        self._guests.removed.append(key)
+        self._outbox.append((key, TurnedAway(Trouble.REMOVED.value)))
+        self.link_down(key)
+
+    def _turn_away_older(self) -> None:
+        for key in self._others():
+            if self._guests[key].older:
+                self._outbox += self._admission.too_old.answer(key)
+                self.link_down(key)
+
+    def _say(self, speaker: Guest, text: str, now: float) -> None:
+        if (text := clean(text, MAX_CHAT)) and speaker.chat.take(now):
+            self._me.events.append(Said(speaker.name, text, speaker.key == self._me.key))
+            self._outbox += [(key, Line(speaker.name, text, key == speaker.key)) for key in self._others()]
+
+    def _remind(self, key: bytes) -> None:
+        """Ask again for a first entry that has not come."""
+        if self._proposal and key == self._proposal[0].members[0].key:
+            self._outbox.append((key, Begin(self._proposal[0])))
+        elif self._game_elsewhere and not self._me.under_way:
+            self._outbox.append((key, replace(self._me.knock, watch=True)))
+
+    def _compare(self, key: bytes, theirs: LobbyV2, now: float) -> None:
+        """Another's idea of the room: an earlier keeper that is back, or a guest that knows more than we."""
+        try:
+            rules, options = terms_of(theirs)
+        except Failure:
+            return
+        if (
+            theirs.keeper.key == key
+            and key not in self._me.cheats
+            and any(key == s.key for s in self.lobby.seniors)
+        ):
+            self._outbox += [
+                (key, self.lobby),
+                *((other, theirs) for other in self._others() if other != key),
+            ]
+            self.handover = Handover(theirs)
+        elif self._forgetful and self._me.game and self._me.game.has(key) and key not in self._me.cheats:
+            self._forgetful = False
+            self._guests.expect(
+                [p for p in theirs.people if p.key not in self._guests.removed], now + ANSWER_TIME
+            )
+            self._game_elsewhere = theirs.game if theirs.game != self._me.game.id else None
+            self._change(
+                replace(self.lobby, games=theirs.games, tally=theirs.tally, finished=theirs.finished)
+            )
+            self._set_terms(rules, options)
+
+    def _change(self, lobby: LobbyV2) -> None:
+        self.lobby, self._stale = lobby, True
+
+    def _follow_game(self, now: float) -> None:
+        game, under_way = self._me.game, self._me.under_way
+        if game is None or self._followed == (game.id, game.under_way):
+            return
+        self._followed = game.id, game.under_way
+        self._stale = True
+        members = [member.key for member in game.members]
+        if under_way:
+            self._proposal = None
+            self._guests.unready(members)
+            return
+        self._opened_at = now
+        self._guests.send_to_back(members)
+        if game.result is None:
+            self.lobby = replace(self.lobby, abandoned=(*self.lobby.abandoned, game.id)[-MAX_RECENT:])
+        else:
+            self.lobby = counted(self.lobby, game.id, game.result)
+
+    def _leader(self, now: float) -> bytes | None:
+        if not self._me.seatless:
+            return self._me.key
+        here = [guest for guest in self._guests.players if not guest.hello.away]
+        if now >= self._opened_at + LEADER_TIME and not self._me.under_way:
+            here = [guest for guest in here if guest.is_ready(self._terms)] or here
+        return here[0].key if here else None
+
+    def _refresh(self, now: float, also: bytes | None = None) -> None:
+        """Bring `lobby` up to date, and tell everyone if it has changed. `also` is told in any case."""
+        me = self._me
+        self._follow_game(now)
+        self._stale |= self._admission.take_changes()
+        if not me.under_way:
+            for key in self._others():
+                if key in me.cheats:
+                    self._remove(key)
+        if self._proposal and self._proposal[0].members[0].key not in self._guests:
+            self._proposal = None
+        if self._usual and not (self._guests or me.under_way) and self.lobby.people:
+            self._set_terms(*self._usual)
+            self.lobby = replace(self.lobby, games=0, tally=())
+        leader, addresses = self._leader(now), me.addresses[:MAX_ADDRESSES]
+        lineup = self._proposal[0].members if self._proposal else me.under_way.members if me.under_way else ()
+        keys = tuple(member.key for member in lineup)
+        tell = [also] if also else []
+        if self._stale or (leader, addresses, keys) != (
+            self.lobby.leader,
+            self.lobby.keeper.addresses,
+            self.lobby.lineup,
+        ):
+            self.lobby = replace(
+                self.lobby,
+                keeper=Person(me.key, me.name, addresses),
+                people=self._guests.listed(self._seated(), self._terms, addresses),
+                leader=leader,
+                lineup=keys,
+                game=me.under_way.id if me.under_way else None,
+            )
+            self._stale, self._view, tell = False, None, self._others()
+        for key in tell:
+            self._outbox.append((key, self._for_older(key) if self._guests[key].older else self.lobby))
+
+    def _for_older(self, key: bytes) -> LobbyV1:
+        lobby = self.lobby
+        seated = [person for person in lobby.people if person.seat]
+        you = next((place for place, person in enumerate(seated) if person.key == key), None)
+        rules, options = RulesV1.of(self._rules), OptionsV1.of(self._options)
+        names, watchers = (
+            tuple(person.name for person in seated) or (lobby.keeper.name,),
+            len(lobby.people) - len(seated),
+        )
+        return LobbyV1(names, you, rules, options, lobby.keeper.addresses, lobby.door, watchers)

@@ -1,22 +1,24 @@
-"""A guest's side of the lobby: finding the host, and waiting for its first entry."""
+"""A guest's side of a room: finding the keeper, sitting down at its games, and replacing it if it goes."""
 
+import math
 from dataclasses import replace
 
 from net.crypto.errors import Refused
 from net.log.entries import Entry, Signed
 from net.log.wire import Malformed
 from net.session.chain import Chain
-from net.session.contents import Member
-from net.session.messages import MAX_ADDRESSES
+from net.session.contents import Found, Member
+from net.session.messages import Have
 from net.session.roster import LONGEST_BEAT
-from sixes_tui.rules import Rules
-from sixes_tui.table.api.events import Event, Said
+from sixes_tui.table.api.events import Said
 from sixes_tui.table.api.failures import Failure, NoRoomToWatch, Trouble
-from sixes_tui.table.api.intents import Intent, Say
+from sixes_tui.table.api.intents import Configure, Intent, Remove, Say, Start
 from sixes_tui.table.api.text import MAX_CHAT, MAX_NAME, clean
-from sixes_tui.table.api.views import Connecting, Door, LobbyView, Options
-from sixes_tui.table.lobby.machines import sharing
+from sixes_tui.table.api.views import Connecting, LobbyView
+from sixes_tui.table.lobby.me import Handover, Me
 from sixes_tui.table.lobby.messages import (
+    NOT_READY,
+    Begin,
     Bye,
     Hello,
     Knock,
@@ -25,15 +27,23 @@ from sixes_tui.table.lobby.messages import (
     LobbyV2,
     Outbox,
     PeerMessage,
+    Person,
+    RemoveGuest,
+    SetRules,
+    StartGame,
     TurnedAway,
+    terms_id,
 )
+from sixes_tui.table.lobby.succession import next_keeper
+from sixes_tui.table.lobby.view_builder import lobby_view, older_lobby_view, terms_of
 from sixes_tui.table.state.game_state import GameState
-from sixes_tui.table.state.version2 import NeedsNewer, from_named
+from sixes_tui.table.state.setup import Setup
+from sixes_tui.table.state.version2 import NeedsNewer, to_named
 
-NO_LINK, NO_REPLY, HOST_LOST = 3.0, 8.0, 30.0
-"""Seconds to wait for a first link, for an answer on it, and for a host that has fallen silent."""
-
-_MAX_ADDRESS = 100
+NO_LINK, NO_REPLY = 3.0, 8.0
+"""Seconds to wait for a first link, and for an answer on it."""
+HOST_LOST, KEEPER_LOST, STANDING_LOST = 30.0, 15.0, 120.0
+"""Seconds of silence that are borne before the first game, after it has begun, and from a standing table."""
 
 
 class UnderWay(Failure):
@@ -52,138 +62,267 @@ class LobbyClosed(Failure):
 
 
 class Joining:
-    seated: frozenset[bytes] = frozenset()
-    game_id = None
-    next_nonce = None
-
     def __init__(
         self,
+        me: Me,
         address: str,
-        name: str,
-        member: Member,
-        hello: Hello,
-        *,
-        watch: bool,
-        password: bool,
-        events: list[Event],
         now: float,
+        *,
+        lobby: LobbyV2 | None = None,
+        resumed: bool = False,
+        own_games: frozenset[bytes] = frozenset(),
     ) -> None:
-        self.knock = Knock(name, member.box_key, member.pledge, watch)
+        """With `lobby`, its keeper is sought. If `resumed`, that is only a guess, and any link is asked.
+        `own_games` are those in which this person has a seat under other keys."""
+        self.lobby = lobby
+        self.handover: Handover | None = None
+        self.keeper = lobby.keeper.key if lobby and not resumed else None
+        self._me, self._address, self._own_games = me, address, own_games
         self._outbox: Outbox = []
-        self._host: bytes | None = None
-        self._view: Connecting | LobbyView = Connecting(address)
-        self._member, self._hello = member, hello
-        self._address, self._password, self._events = address, password, events
-        self._give_up_at = self._knock_at = now + NO_LINK
+        self._links: set[bytes] = set()
+        self._first: bytes | None = None
+        """Who answered at the address that was typed."""
+        self._heard = False
+        """The keeper has answered since we turned to it."""
+        self._view: Connecting | LobbyView = lobby_view(lobby, me) if lobby else Connecting(address)
+        self._said: Hello | None = None
+        self._to_sign: Found | None = None
+        self._give_up_at = now + (NO_REPLY if lobby else NO_LINK)
+        self._knock_at = now if lobby else self._give_up_at
+
+    @property
+    def knock(self) -> Knock:
+        return self._me.knock
 
     @property
     def wake_at(self) -> float:
         return min(self._knock_at, self._give_up_at)
 
+    @property
+    def seated(self) -> frozenset[bytes]:
+        return frozenset()
+
+    @property
+    def sought(self) -> tuple[Person, ...]:
+        return (self.lobby.keeper,) if self.lobby else ()
+
+    @property
+    def _company(self) -> tuple[bytes, ...]:
+        """The members of the game that is starting or under way, if we are one."""
+        return self.lobby.lineup if self.lobby and self._me.key in self.lobby.lineup else ()
+
     def view(self, now: float) -> Connecting | LobbyView:
         return self._view
 
-    def to_found(self, now: float) -> None:
-        """Only the host founds a game."""
+    def to_found(self, now: float) -> tuple[Found, list[bytes]] | None:
+        found, self._to_sign = self._to_sign, None
+        return (found, [self.keeper]) if found and self.keeper and not self._me.playing else None
 
     def consider(self, key: bytes, first: Signed) -> Chain[GameState] | None:
+        me = self._me
         try:
-            if key != self._host or Entry.read(first).index != 0:
+            if (
+                key not in (self.keeper, self._first, *self._company)
+                or me.playing
+                or Entry.read(first).index != 0
+            ):
                 return None
             chain = Chain(first, GameState.begin)
-        except NeedsNewer as error:
-            raise Failure(Trouble.NEEDS_NEWER, error.what) from error
         except (Refused, Malformed) as error:
+            if key != self.keeper:
+                return None
+            if isinstance(error, NeedsNewer):
+                raise Failure(Trouble.NEEDS_NEWER, error.what) from error
             raise Failure(Trouble.BAD_HOST, str(error)) from error
-        members, edition = chain.ledger.members, chain.ledger.game_state.setup.hard_edition
-        onlooker = all(member.key != self._member.key for member in members)
-        if not (onlooker if self.knock.watch else self._member in members):
-            raise Failure(Trouble.UNDER_WAY) if onlooker else Failure(Trouble.BAD_HOST, "it changed our keys")
-        if not onlooker and edition not in (0, *self._hello.hard_editions):
-            # Our bots would play otherwise, and we would be taken for a cheat.
-            raise Failure(Trouble.NEEDS_NEWER, f"edition {edition} of the hard bot")
-        return chain
+        members = chain.ledger.members
+        if key not in (self.keeper, self._first) and me.member not in members:
+            return None
+        if all(member.key != me.key for member in members):
+            if not (me.watch or me.game or (me.speaks.stays and self.lobby)):
+                raise Failure(Trouble.UNDER_WAY)
+            return chain if key == self.keeper or not me.game else None
+        if not me.game and (me.watch or me.member not in members):
+            raise Failure(Trouble.BAD_HOST, "it changed our keys")
+        return chain if self._agreed_to(chain.ledger.game_state.setup, members) else None
 
     def link_up(self, key: bytes, address: str | None, now: float) -> None:
-        """The first link that we dialled is the host's."""
-        if address and self._host is None:
-            self._host, self._give_up_at = key, now + NO_REPLY
-        if address and key == self._host:
+        self._links.add(key)
+        if address and self.lobby is None and self._first is None:
+            self._first = self.keeper = key
+            self._give_up_at = now + NO_REPLY
+        if self.keeper in (None, key):
             self._knock_at = now
 
     def link_down(self, key: bytes) -> None:
-        """The host may be back on another link, so only silence counts."""
+        """The keeper may be back on another link, so only silence counts."""
+        self._links.discard(key)
 
     def receive(self, key: bytes, message: PeerMessage, now: float) -> None:
-        if key != self._host:
-            return
         match message:
-            case LobbyV1() | LobbyV2() if message.you is None or 0 < message.you < len(message.names):
-                self._view, self._give_up_at = self._shown(message), now + HOST_LOST
-            case Line() if text := clean(message.text, MAX_CHAT):
-                self._events.append(Said(clean(message.name, MAX_NAME), text, message.yours))
-            case TurnedAway(Trouble.UNDER_WAY):
-                raise UnderWay(message.game)
-            case TurnedAway(Trouble.TABLE_FULL):
-                raise NoRoomToWatch() if self.knock.watch else Failure(Trouble.TABLE_FULL)
-            case TurnedAway(Trouble.NEEDS_NEWER):
-                raise Failure(Trouble.NEEDS_NEWER, f"a version after {self._hello.version}")
-            case TurnedAway():
-                raise Failure(Trouble.REMOVED)
-            case Bye():
-                raise LobbyClosed
+            case Hello() if self.lobby and self._heard and key != self.keeper:
+                if (
+                    message.stays
+                    or not self._me.under_way
+                    or self._me.under_way.has(key)
+                    or _watches(message)
+                ):
+                    self._outbox.append((key, self.lobby))
+            case Have() if key in self._company and not self._me.playing:
+                self._outbox.append(
+                    (key, self.knock)
+                )  # The keeper was lost as it sent the first entry round.
+            case LobbyV2() if key == self.keeper or self._may_refer(key):
+                self._hear(key, message, now)
+            case _ if key == self.keeper:
+                self._from_keeper(message, now)
 
     def intend(self, intent: Intent, now: float) -> None:
-        if self._host and isinstance(intent, Say) and (text := clean(intent.text, MAX_CHAT)):
-            self._outbox.append((self._host, Line("", text)))
-
-    def set_addresses(self, addresses: tuple[str, ...]) -> None:
-        self._hello = replace(self._hello, addresses=addresses[:MAX_ADDRESSES])
+        if self.keeper is None:
+            return
+        match intent:
+            case Say() if text := clean(intent.text, MAX_CHAT):
+                self._outbox.append((self.keeper, Line("", text)))
+            case Start() if self.lobby:
+                self._outbox += [(self.keeper, self._me.hello()), (self.keeper, StartGame())]
+            case Remove() if self.lobby:
+                self._outbox.append((self.keeper, RemoveGuest(intent.name[:MAX_NAME])))
+            case Configure() if self.lobby:
+                self._outbox.append((self.keeper, SetRules(to_named(intent.rules), to_named(intent.options))))
 
     def step(self, now: float) -> None:
+        me = self._me
         if now >= self._give_up_at:
             seated = isinstance(self._view, LobbyView)
-            raise Failure(Trouble.HOST_LEFT) if seated else Failure(Trouble.NO_ANSWER, self._address)
-        if self._host and now >= self._knock_at:
-            self._knock_at = now + LONGEST_BEAT
-            self._outbox += [(self._host, self._hello), (self._host, self.knock)]
+            self._lose_keeper(
+                Failure(Trouble.HOST_LEFT) if seated else Failure(Trouble.NO_ANSWER, self._address), now
+            )
+        elif self.keeper in me.cheats and not me.under_way:
+            self._lose_keeper(Failure(Trouble.BAD_HOST, "it was caught cheating"), now)
+        hello = me.hello()
+        if self.handover or (now < self._knock_at and (hello == self._said or self._said is None)):
+            return
+        self._knock_at, self._said = now + LONGEST_BEAT, hello
+        for key in [self.keeper] if self.keeper else sorted(self._links) if self.lobby else ():
+            self._outbox.append((key, hello))
+        if self.keeper and self.lobby is None:
+            self._outbox.append((self.keeper, me.knock))
+        elif self.lobby and self.lobby.game not in (None, me.game and me.game.id) and not me.playing:
+            source = self.keeper if self._heard or me.game else self._first or self.keeper
+            self._outbox += [(source, replace(me.knock, watch=True))] if source else []
 
     def leave(self) -> None:
-        if self._host:
-            self._outbox.append((self._host, Bye()))
+        if self.keeper:
+            self._outbox.append((self.keeper, Bye()))
 
     def take_outbox(self) -> Outbox:
         outbox, self._outbox = self._outbox, []
         return outbox
 
-    def _shown(self, lobby: LobbyV1 | LobbyV2) -> LobbyView:
-        rules, options = _terms(lobby)
-        names = tuple(clean(name, MAX_NAME) for name in lobby.names[: rules.players])
-        # A host of version 1 tells nothing of its guests.
-        older, machines = (lobby.older, lobby.machines) if isinstance(lobby, LobbyV2) else ((0,), ())
-        door = lobby.door
-        return LobbyView(
-            names=names,
-            you=lobby.you if lobby.you is not None and lobby.you < rules.players else None,
-            rules=rules,
-            options=options,
-            addresses=tuple(clean(address, _MAX_ADDRESS) for address in lobby.addresses),
-            door=Door(clean(door.address, _MAX_ADDRESS), clean(door.fingerprint, _MAX_ADDRESS))
-            if door
-            else None,
-            password=self._password,
-            watchers=lobby.watchers,
-            sharing=sharing(names, machines),
-            older=tuple(name for peer, name in enumerate(names) if peer in older),
+    def _may_refer(self, key: bytes) -> bool:
+        """After a restart, anyone from our game may say where the keeper is, and so may the address typed."""
+        game = self._me.game
+        return self.keeper is None and game is not None and key not in self._me.cheats
+
+    def _hear(self, key: bytes, lobby: LobbyV2, now: float) -> None:
+        me, before = self._me, self.lobby
+        if not me.game and (ours := self._own_games & {lobby.game, *lobby.finished, *lobby.abandoned}):
+            raise UnderWay(lobby.game if lobby.game in ours else min(ours))
+        given_up = [senior.key for senior in before.seniors] if before and not self._heard else []
+        if key != lobby.keeper.key and lobby.keeper.key in given_up:
+            return  # The one whom we have turned to has yet to notice.
+        if lobby != before or not self._heard:
+            self._view = lobby_view(lobby, me)
+        if lobby.keeper.key == me.key:
+            if me.game or self._heard:
+                self.handover = Handover(lobby)
+            return
+        if key == lobby.keeper.key and before and self._heard and _has_forgotten(lobby, before):
+            self._outbox.append((key, before))
+        new_game = lobby.game not in (None, before and before.game, me.game and me.game.id)
+        if key != lobby.keeper.key:
+            self._knock_at = min(self._knock_at, now + 0.1)  # Not at once, in case two point at each other.
+        elif new_game and before is None:
+            self._knock_at = now
+        self.lobby, self.keeper, self._heard = lobby, lobby.keeper.key, key == lobby.keeper.key
+        patience = STANDING_LOST if lobby.standing else KEEPER_LOST if me.game else HOST_LOST
+        self._give_up_at = now + (patience if self._heard or lobby.standing else NO_REPLY)
+
+    def _from_keeper(self, message: PeerMessage, now: float) -> None:
+        me = self._me
+        match message:
+            case LobbyV1() if not me.game and (message.you is None or 0 < message.you < len(message.names)):
+                self._view, self._give_up_at, self.lobby = (
+                    older_lobby_view(message, me),
+                    now + HOST_LOST,
+                    None,
+                )
+            case Line() if text := clean(message.text, MAX_CHAT):
+                me.events.append(Said(clean(message.name, MAX_NAME), text, message.yours))
+            case Begin(found) if found.members[0] == me.member and not me.playing:
+                try:
+                    self._to_sign = found if self._agreed_to(Setup.read(found), found.members) else None
+                except Refused as error:
+                    raise Failure(Trouble.BAD_HOST, str(error)) from error
+            case TurnedAway(Trouble.UNDER_WAY):
+                if not (self.lobby and (me.speaks.stays or me.game)):
+                    raise UnderWay(message.game)
+            case TurnedAway() if not me.playing:
+                raise _refusal(message.reason, me)
+            case Bye():
+                self._lose_keeper(LobbyClosed(), now, for_good=True)
+
+    def _agreed_to(self, setup: Setup, members: tuple[Member, ...]) -> bool:
+        """Whether this is the game that we were last shown and are ready for, with no cheat in it."""
+        me, lobby = self._me, self.lobby
+        if me.member not in members or me.ready == NOT_READY or any(m.key in me.cheats for m in members):
+            return False
+        if setup.hard_edition not in (0, *me.speaks.hard_editions):
+            # Our bots would play otherwise, and we would be taken for a cheat.
+            raise Failure(Trouble.NEEDS_NEWER, f"edition {setup.hard_edition} of the hard bot")
+        if lobby is None:
+            return setup.version == 1
+        names, claim = {person.key: person.name for person in lobby.people}, me.speaks.claim
+        return (
+            (setup.rules, setup.options) == terms_of(lobby)
+            and me.ready_for in (None, terms_id(lobby.rules, lobby.options))
+            and tuple(member.key for member in members) == lobby.lineup
+            and all(names.get(m.key, name) == name for m, name in zip(members, setup.people, strict=True))
+            and (
+                setup.version == 1
+                or claim is None
+                or any(c and c.player == claim.player for c in setup.claims)
+            )
         )
 
+    def _lose_keeper(self, failure: Failure, now: float, *, for_good: bool = False) -> None:
+        """Turn to the next in line. With nobody to turn to, a game that we follow still goes on."""
+        me, lobby = self._me, self.lobby
+        may_return = (lobby and lobby.standing and not for_good) or (self.keeper is None and me.under_way)
+        if lobby and (me.speaks.stays or me.game) and not may_return:
+            lobby = next_keeper(lobby, me)
+            if lobby:
+                self.handover = Handover(lobby)
+                return
+        if not me.under_way and not (me.game and me.watch):
+            raise failure
+        self._give_up_at = now + NO_REPLY if me.under_way else math.inf
 
-def _terms(lobby: LobbyV1 | LobbyV2) -> tuple[Rules, Options]:
-    if isinstance(lobby, LobbyV1):
-        return lobby.rules.read(), lobby.options.read()
-    try:
-        return from_named(Rules, lobby.rules), from_named(Options, lobby.options)
-    except NeedsNewer as error:
-        raise Failure(Trouble.NEEDS_NEWER, error.what) from error
-    except Malformed as error:
-        raise Failure(Trouble.BAD_HOST, str(error)) from error
+
+def _watches(hello: Hello) -> bool:
+    return hello.knock is not None and hello.knock.watch
+
+
+def _has_forgotten(lobby: LobbyV2, before: LobbyV2) -> bool:
+    """A keeper that has been resumed knows nothing of the evening."""
+    return lobby.games < before.games or (
+        lobby.games == 0 and len(lobby.people) < len(before.people) and lobby.game is not None
+    )
+
+
+def _refusal(reason: str, me: Me) -> Failure:
+    match reason:
+        case Trouble.TABLE_FULL:
+            return NoRoomToWatch() if me.watch else Failure(Trouble.TABLE_FULL)
+        case Trouble.NEEDS_NEWER:
+            return Failure(Trouble.NEEDS_NEWER, f"a version after {me.speaks.version}")
+    return Failure(Trouble.REMOVED)

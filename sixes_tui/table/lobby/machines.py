@@ -1,6 +1,7 @@
 """Who plays on whose machine, judged by the addresses that each peer gives. It is advice, and no proof."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from net.transport.address import BadAddress, is_loopback, split_address
 from sixes_tui.table.api.views import Sharing
@@ -8,6 +9,11 @@ from sixes_tui.table.api.views import Sharing
 
 def machines_of(addresses: Sequence[Sequence[str]]) -> tuple[int, ...]:
     """For each peer, the first peer on its machine. Peer 0 is the host."""
+    return _machines_of(tuple(map(tuple, addresses)))
+
+
+@lru_cache(maxsize=8)  # Every view asks.
+def _machines_of(addresses: tuple[tuple[str, ...], ...]) -> tuple[int, ...]:
     hosts = [_host_of(own) for own in addresses]
     # Loopback reaches no other machine: all who joined through it, as door guests do, are on the host's.
     local = [host is not None and is_loopback(host) for host in hosts]

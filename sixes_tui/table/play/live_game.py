@@ -15,7 +15,8 @@ from sixes_tui.table.api.failures import Deserted, Trouble
 from sixes_tui.table.api.intents import AskHint, CarryOn, Intent, Play, Ready, Rejoin, Rematch, Say, SetPace
 from sixes_tui.table.api.text import MAX_CHAT, clean
 from sixes_tui.table.api.views import TableView
-from sixes_tui.table.lobby.messages import Hello, Knock, Outbox, PeerMessage, TurnedAway, too_old
+from sixes_tui.table.lobby.messages import Hello, Knock, Outbox, PeerMessage, TurnedAway
+from sixes_tui.table.lobby.too_old import TooOld
 from sixes_tui.table.play.ending import ending_of
 from sixes_tui.table.play.hands import Hands
 from sixes_tui.table.play.moving import MoveLimit
@@ -66,6 +67,7 @@ class LiveGame:
         self.seated = frozenset(member.key for member in self.chain.ledger.members)
         self._next_game = NextGame(self.session)
         self._outbox: Outbox = []
+        self._too_old = TooOld()
         self._links: dict[bytes, int] = {}
         """By key: the version that it has said hello in."""
         self._narrator = Narrator(self.session, self.hands, self.seat)
@@ -171,7 +173,7 @@ class LiveGame:
         elif not knock.watch:
             self._outbox.append((key, TurnedAway(Trouble.UNDER_WAY.value, self.chain.id)))
         elif self._links.get(key, 1) < self.setup.version:
-            self._outbox += too_old(key)
+            self._outbox += self._too_old.answer(key)
         elif self.session.admit_watcher(key):
             self.session.send_first_entry(key)
         else:

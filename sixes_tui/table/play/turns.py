@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections import deque
 
 from net.log.wire import encode
 from net.session.session import Session
@@ -18,6 +19,8 @@ from sixes_tui.table.state.round import Hand, Round
 
 HARD_PACE = 0.25
 """The least seconds for a card of `hard` among people. It hides the thinking, which shows a choice."""
+USUAL_THINKING = (1.5, 2.5, 4.0)
+"""Seconds, until the person's own times take their place."""
 
 
 class Turns:
@@ -31,6 +34,8 @@ class Turns:
         events: list[Event],
     ) -> None:
         self.pace = 0.0
+        self.away = self.only_card = False
+        """The person sits out; their only legal card is played for them."""
         self.legal: Hand = ()
         """Not empty while the table waits for the person."""
         self.wake_at = math.inf
@@ -43,6 +48,11 @@ class Turns:
         """The head, and the card for the turn that follows it."""
         self._ready_at = -math.inf
         self._offered = b""
+        self._rng = rng
+        self._thought: deque[float] = deque(USUAL_THINKING, maxlen=12)
+        """Seconds that the person took over their latest real choices."""
+        self._offered_at = 0.0
+        self._only_card_after = b"", 0.0
 
     def hold(self, now: float) -> None:
         """A round has ended: give the person time to read the result."""
@@ -61,7 +71,7 @@ class Turns:
             return
         if game_state.round.stage is not Stage.PLAYING:
             self._act(self._hands.routine(game_state.round, game_state.seat), now)
-        elif now < self._ready_at:
+        elif now < self._ready_at and not self.away:
             self.wake_at = self._ready_at
         else:
             self._take_turn(game_state.round, game_state.seat, now)
@@ -69,6 +79,8 @@ class Turns:
     def play(self, card: Card, now: float) -> None:
         state = self._session.chain.ledger.game_state.round
         if state and card in self.legal:
+            if len(self.legal) > 1:
+                self._thought.append(now - self._offered_at)
             self._act(self._hands.turn(state, self._seat, card), now)
         elif state and self.legal:
             held = card in self._hands.held(state, self._seat)
@@ -84,9 +96,10 @@ class Turns:
 
     def _take_turn(self, state: Round, seat: int, now: float) -> None:
         view = self._view(state, seat)
-        began = max(self._session.since, self._ready_at)
+        began = self._session.since if self.away else max(self._session.since, self._ready_at)
+        sitting_out = self.away and seat == self._seat
         level = self._auto_level if seat == self._seat else self._options.bots
-        if view.legal and level is None:
+        if view.legal and level is None and not sitting_out:
             self._await_person(state, view, began, now)
             return
         # Choose first and wait out the rest, or the time taken would tell how many cards were legal.
@@ -95,7 +108,11 @@ class Turns:
             self._chosen = ledger.head, self._choose(state, view)
         unseen = not view.legal and state.game.turn is None
         least = HARD_PACE if level == "hard" and view.legal and len(ledger.active) > 1 else 0
-        self.wake_at = began if unseen else began + min(max(self.pace, least), SLOWEST_PACE)
+        self.wake_at = (
+            began
+            if unseen or (sitting_out and not least)
+            else began + min(max(self.pace, least), SLOWEST_PACE)
+        )
         if now >= self.wake_at:
             self._act(self._hands.turn(state, seat, self._chosen[1]), now)
 
@@ -115,10 +132,28 @@ class Turns:
             self._events.append(ClockRanOut(card))
             self._act(self._hands.turn(state, self._seat, card), now)
             return
+        if self.only_card and len(view.legal) == 1:
+            due = began + self._pause_for_only_card()
+            if now >= due:
+                self._act(self._hands.turn(state, self._seat, view.legal[0]), now)
+                return
+            # The person is not asked, or a quick key would give away what the pause hides.
+            self.wake_at = min(self.wake_at, due)
+            return
         self.legal = view.legal
         if self._offered != ledger.head:
-            self._offered = ledger.head
+            self._offered, self._offered_at = ledger.head, now
             self._events.append(YourTurn(view.legal))
+
+    def _pause_for_only_card(self) -> float:
+        """Among people, about as long as one of this person's real choices took, so that it looks alike."""
+        ledger = self._session.chain.ledger
+        if len(ledger.active) == 1 or not ledger.game_state.game.played:
+            return self.pace
+        if self._only_card_after[0] != ledger.head:
+            seconds = self._rng.choice(self._thought) * self._rng.uniform(0.85, 1.15)
+            self._only_card_after = ledger.head, min(seconds, 0.9 * (self._options.turn_clock or math.inf))
+        return self._only_card_after[1]
 
     def _view(self, state: Round, seat: int) -> SeatView:
         return SeatView(state.game, seat, self._hands.held(state, seat), state.history)

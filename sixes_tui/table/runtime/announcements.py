@@ -20,24 +20,26 @@ _LATER_RULES: Schema[tuple[Setting, ...]] = Schema(Named)
 
 
 class TableAnnouncer:
-    """Keeps the announcement in step with the host's view."""
+    """Keeps the announcement in step with the keeper's view."""
 
-    def __init__(self, bind: str | None, port: int, *, password: bool) -> None:
-        self._bind, self._port, self._password = bind, port, password
+    def __init__(self, bind: str | None, name: str, *, password: bool) -> None:
+        self._bind, self._name, self._password = bind, name, password
         self._announcer: Announcer | None = None
         self._info: Mapping[str, str] = {}
 
-    def show(self, view: View) -> None:
+    def show(self, view: View, port: int) -> None:
+        if isinstance(view, TableView) and view.room and not view.room.playing:
+            view = view.room
         if isinstance(view, LobbyView):
-            host, seated, rules = view.names[0], len(view.names), view.rules
+            seated, rules = len(view.names), view.rules
         elif isinstance(view, TableView):
             people = sum(seat.holder is Holder.PERSON for seat in view.seats)
-            host, seated, rules = view.seats[view.you or 0].name, people, view.game.rules
+            seated, rules = people, view.game.rules
         else:
             return
         old = RulesV1.of(rules)  # So that version 1 lists the table too.
         info = {
-            "host": host,
+            "host": self._name,
             "seated": str(seated),
             "rules": encode(old).hex(),
             "later": encode([rule for rule in to_named(rules) if rule not in to_named(old.read())]).hex(),
@@ -47,7 +49,7 @@ class TableAnnouncer:
         if self._announcer is None:
             from net.transport.discovery import Announcer
 
-            self._announcer = Announcer(self._bind, self._port, info)
+            self._announcer = Announcer(self._bind, port, info)
         elif info != self._info:
             self._announcer.update(info)
         self._info = info
@@ -55,6 +57,7 @@ class TableAnnouncer:
     def close(self) -> None:
         if self._announcer:
             self._announcer.close()
+            self._announcer = None
 
 
 def browse(

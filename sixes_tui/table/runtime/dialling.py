@@ -4,6 +4,30 @@ from collections.abc import Mapping
 
 from net.transport.address import BadAddress, as_ip, join_address, split_address
 from sixes_tui.table.play.live_game import LiveGame
+from sixes_tui.table.play.saved import Ticket
+from sixes_tui.table.runtime.stage import PeerStage
+
+
+def room_dials(
+    ticket: Ticket,
+    stage: PeerStage,
+    live: LiveGame | None,
+    links: Mapping[bytes, str | None],
+    *,
+    keeping: bool,
+) -> frozenset[str]:
+    """Those of the game, and the ways to the keeper. Whoever has no seat needs only the keeper, and a
+    keeper with none needs nobody: so a standing table dials no address that a stranger gives."""
+    loopback, wanted = ticket.loopback is not None, set[str]()
+    for person in stage.sought:
+        working = links.get(person.key)
+        wanted.update([working] if working else (a for a in person.addresses if _may_dial(a, loopback)))
+    seatless = live is None or live.seat is None
+    if keeping and seatless:
+        return frozenset(wanted)
+    if seatless and stage.keeper and (to_keeper := links.get(stage.keeper)):
+        return frozenset([to_keeper])
+    return to_dial(ticket.joined, live, links, loopback=loopback) | wanted
 
 
 def to_dial(

@@ -10,8 +10,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from net.crypto.errors import Refused
 from net.crypto.identity import Identity
 from net.log.journal import in_use
+from net.log.wire import Malformed
 from net.transport.address import is_loopback, parse_address, split_address
 from net.transport.errors import BadAddress, CannotBind, PortInUse
 from sixes_tui.rules import Rules
@@ -39,7 +41,9 @@ from sixes_tui.table.runtime.runner import Runner
 from sixes_tui.table.storage import true_record
 from sixes_tui.table.storage.crypto_check import check_library
 from sixes_tui.table.storage.lobby_seat import LobbySeat
+from sixes_tui.table.storage.player_key import player_key
 from sixes_tui.table.storage.replay import load_replay
+from sixes_tui.table.storage.room_file import RoomFile
 from sixes_tui.table.storage.store import Store, Unfinished, game_of, latest_first, writing
 from sixes_tui.table.storage.verify import verify
 
@@ -57,7 +61,7 @@ class TableLauncher:
 
     def play(self, player: Player, rules: Rules, options: Options) -> Client:
         self._prepare(player)
-        peer = Peer(_ticket(player), (), auto=player.auto, pace=player.pace)
+        peer = self._peer(player, _ticket(player), ())
         peer.host(rules, replace(options, turn_clock=0), start_at=1)
         peer.step(time.monotonic())
         return Runner(PeerIO(peer, None, self._store, player.record))
@@ -71,20 +75,55 @@ class TableLauncher:
         start_at: int | None = None,
     ) -> Client:
         self._prepare(player)
-        peer, mesh = _listen(player, _ticket(player), port)
+        peer, mesh = self._listen(player, _ticket(player), port)
         peer.host(rules, options, start_at)
         return Runner(PeerIO(peer, mesh, self._store, player.record), announcer=_announcer(player, peer))
+
+    def serve(
+        self,
+        keeper: Player,
+        rules: Rules,
+        options: Options,
+        port: int = DEFAULT_PORT,
+        start_at: int | None = None,
+    ) -> Client:
+        self._prepare(keeper)
+        with contextlib.ExitStack() as undo:
+            room = RoomFile(self._store.folder, port) if port else None
+            if room:
+                undo.callback(room.close)
+            saved = room.load() if room else None
+            ticket = replace(_ticket(keeper), secret=saved.secret) if saved else _ticket(keeper)
+            peer, mesh = self._listen(keeper, ticket, port, plays=False)
+            undo.callback(mesh.close)
+            room = room or RoomFile(self._store.folder, mesh.port)
+            try:
+                peer.serve(
+                    rules, options, start_at, time.monotonic(), *((saved.lobby, saved.first) if saved else ())
+                )
+            except (Refused, Malformed) as error:
+                raise Failure(
+                    Trouble.BAD_FILE, f"{self._store.folder}: the table's saved game: {error}"
+                ) from error
+            undo.pop_all()
+        return Runner(
+            PeerIO(peer, mesh, self._store, keeper.record, room=room), announcer=_announcer(keeper, peer)
+        )
 
     def join(self, player: Player, address: str, *, watch: bool = False) -> Client:
         player, typed = _reach(player, address)
         if watch:
-            peer, mesh = _listen(player, replace(_ticket(player), joined=typed), 0)
+            peer, mesh = self._listen(player, replace(_ticket(player), joined=typed), 0, plays=False)
             peer.join(time.monotonic(), watch=True)
             return Runner(PeerIO(peer, mesh, self._store, player.record))
         self._prepare(player)
         seat = LobbySeat.find(self._store.folder, name=clean(player.name, MAX_NAME), addresses=typed)
+        own = frozenset(game.game for game in self._store.unfinished() if self._belongs_to(game, player))
+        peer_io = self._knock(player, typed, seat, own)
         return Runner(
-            self._knock(player, typed, seat), fall_back=lambda failure: self._old_seat(player, typed, failure)
+            peer_io,
+            announcer=_announcer(player, peer_io.peer),
+            fall_back=lambda failure: self._old_seat(player, typed, failure),
         )
 
     def resume(self, player: Player, game: str | None = None, progress: Progress | None = None) -> Client:
@@ -98,10 +137,9 @@ class TableLauncher:
         self._prepare(player)
         path = free or paths[0]
         peer_io = self._reopen(player, path, progress=progress)
-        hosted = peer_io.mesh is not None and not peer_io.peer.ticket.joined
         return Runner(
             peer_io,
-            announcer=_announcer(player, peer_io.peer) if hosted else None,
+            announcer=_announcer(player, peer_io.peer) if peer_io.mesh else None,
             notices=() if game_of(path) == game_of(paths[0]) else (LatestInUse(paths[0].stem),),
         )
 
@@ -110,6 +148,9 @@ class TableLauncher:
 
     def history(self) -> list[PastGame]:
         return true_record.history(self._store)
+
+    def forget(self, game: str) -> list[Path]:
+        return self._store.forget(game)
 
     def newer(self) -> list[Path]:
         return self._store.newer()
@@ -134,17 +175,23 @@ class TableLauncher:
         if player.record:
             _check_writable(player.record)
 
-    def _knock(self, player: Player, typed: tuple[str, ...], old: LobbySeat | None) -> PeerIO:
+    def _knock(
+        self,
+        player: Player,
+        typed: tuple[str, ...],
+        old: LobbySeat | None,
+        own_games: frozenset[bytes] = frozenset(),
+    ) -> PeerIO:
         """Ask for a seat, with the keys of an earlier try if the host may have seated those."""
         ticket = replace(old.ticket if old else _ticket(player), joined=typed)
         with contextlib.ExitStack() as undo:
             if old:
                 undo.callback(old.file.close)
-            peer, mesh = _listen(player, replace(ticket, password=player.password or None), 0)
+            peer, mesh = self._listen(player, replace(ticket, password=player.password or None), 0)
             undo.callback(mesh.close)
             seat = old or LobbySeat.create(self._store.folder, peer.ticket)
             undo.pop_all()
-        peer.join(time.monotonic())
+        peer.join(time.monotonic(), own_games=own_games)
         return PeerIO(peer, mesh, self._store, player.record, seat=seat)
 
     def _back_to_lobby(self, player: Player, seat: LobbySeat, latest_game: Path | None) -> Client:
@@ -174,9 +221,11 @@ class TableLauncher:
         return peer_io
 
     def _belongs_to(self, game: Unfinished, player: Player) -> bool:
-        """Where several players of a game share a home, only the name tells their seats apart."""
+        """Where several players share a home, only the name tells their seats apart. A program that wants one
+        game also gets the only seat that there is."""
         alone = sum(game_of(path) == game_of(game.path) for path in self._store.journals()) == 1
-        return clean(player.name, MAX_NAME) in (game.ticket.name, game.shown.names[game.shown.you]) or alone
+        named = clean(player.name, MAX_NAME) in (game.ticket.name, game.shown.names[game.shown.you])
+        return named or (alone and not player.stays)
 
     def _reopen(
         self, player: Player, path: Path, typed: tuple[str, ...] = (), progress: Progress | None = None
@@ -187,14 +236,54 @@ class TableLauncher:
         mesh = None
         try:
             if ticket.port == 0:
-                peer = Peer(ticket, (), auto=player.auto, pace=player.pace)
+                peer = self._peer(player, ticket, ())
             else:
-                peer, mesh = _listen_again(player, ticket)
+                peer, mesh = self._listen_again(player, ticket)
         except Failure:
             journal.close()
             raise
         peer.resume(saved, time.monotonic())
         return PeerIO(peer, mesh, self._store, player.record, journal)
+
+    def _listen(
+        self, player: Player, ticket: Ticket, port: int, *, plays: bool = True
+    ) -> tuple[Peer, "Mesh"]:
+        from net.transport.mesh import Mesh  # A solo game never loads ZeroMQ.
+
+        try:
+            mesh = Mesh(Identity(ticket.secret), bind=player.bind, port=port, password=ticket.password)
+        except PortInUse as error:
+            raise Failure(Trouble.PORT_IN_USE, str(error)) from error
+        except CannotBind as error:
+            raise Failure(Trouble.CANNOT_BIND, str(error)) from error
+        loopback = player.bind if player.bind and is_loopback(player.bind) else None
+        ticket = replace(ticket, port=mesh.port, loopback=loopback)
+        try:
+            return self._peer(player, ticket, mesh.addresses(), plays=plays), mesh
+        except Failure:
+            mesh.close()
+            raise
+
+    def _listen_again(self, player: Player, ticket: Ticket) -> tuple[Peer, "Mesh"]:
+        """The others still dial the old port. If it is taken any will do, for we dial them too."""
+        try:
+            return self._listen(player, ticket, ticket.port)
+        except Failure:
+            return self._listen(player, ticket, 0)
+
+    def _peer(
+        self, player: Player, ticket: Ticket, addresses: tuple[str, ...], *, plays: bool = True
+    ) -> Peer:
+        key = player_key(self._store.root, ticket.name) if plays else None
+        return Peer(
+            ticket,
+            addresses,
+            auto=player.auto,
+            pace=player.pace,
+            stays=player.stays,
+            player=key,
+            clock=time.time,
+        )
 
 
 def _ticket(player: Player) -> Ticket:
@@ -205,7 +294,7 @@ def _ticket(player: Player) -> Ticket:
 def _announcer(player: Player, peer: Peer) -> announcements.TableAnnouncer:
     ticket = peer.ticket
     return announcements.TableAnnouncer(
-        player.bind or ticket.loopback, ticket.port, password=ticket.password is not None
+        player.bind or ticket.loopback, ticket.name, password=ticket.password is not None
     )
 
 
@@ -221,28 +310,6 @@ def _reach(player: Player, address: str) -> tuple[Player, tuple[str, ...]]:
     if player.bind and is_loopback(player.bind) and not any(map(is_loopback, typed)):
         raise Failure(Trouble.NOT_LOCAL, typed[0])
     return player, typed
-
-
-def _listen(player: Player, ticket: Ticket, port: int) -> tuple[Peer, "Mesh"]:
-    from net.transport.mesh import Mesh  # A solo game never loads ZeroMQ.
-
-    try:
-        mesh = Mesh(Identity(ticket.secret), bind=player.bind, port=port, password=ticket.password)
-    except PortInUse as error:
-        raise Failure(Trouble.PORT_IN_USE, str(error)) from error
-    except CannotBind as error:
-        raise Failure(Trouble.CANNOT_BIND, str(error)) from error
-    loopback = player.bind if player.bind and is_loopback(player.bind) else None
-    ticket = replace(ticket, port=mesh.port, loopback=loopback)
-    return Peer(ticket, mesh.addresses(), auto=player.auto, pace=player.pace), mesh
-
-
-def _listen_again(player: Player, ticket: Ticket) -> tuple[Peer, "Mesh"]:
-    """The others still dial the old port. If it is taken any will do, for we dial them too."""
-    try:
-        return _listen(player, ticket, ticket.port)
-    except Failure:
-        return _listen(player, ticket, 0)
 
 
 def _check_writable(record: Path) -> None:

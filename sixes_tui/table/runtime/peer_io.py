@@ -14,8 +14,10 @@ from net.transport.events import DialFailed, Down, LinkEvent, Received, Up
 from sixes_tui.table.api.events import Event, GameEnded, RecordNotWritten
 from sixes_tui.table.api.failures import Failure, Trouble
 from sixes_tui.table.lobby.joining import LobbyClosed
+from sixes_tui.table.play.live_game import LiveGame
 from sixes_tui.table.runtime.peer import Peer
 from sixes_tui.table.storage.lobby_seat import LobbySeat
+from sixes_tui.table.storage.room_file import RoomFile, SavedRoom
 from sixes_tui.table.storage.store import Store, write_record, writing
 
 if TYPE_CHECKING:
@@ -39,6 +41,7 @@ class PeerIO:
         record: Path | None,
         journal: Journal | None = None,
         seat: LobbySeat | None = None,
+        room: RoomFile | None = None,
     ) -> None:
         self.peer, self.mesh = peer, mesh
         self.answer_by = math.inf
@@ -46,7 +49,7 @@ class PeerIO:
         self._reached = False
         """Someone whom we dialled has answered."""
         self._store, self._record, self._journal = store, record, journal
-        self._seat = seat
+        self._seat, self._room = seat, room
         self._bell = threading.Event()
         self._dials: frozenset[str] = frozenset()
         self._seated: frozenset[bytes] = frozenset()
@@ -88,22 +91,35 @@ class PeerIO:
         elif output.frames and self._journal:
             with writing(self._journal.path):
                 self._journal.append(output.frames, sync=output.sync)
+        if output.pledged:
+            self._give_up_seat()
+            self._seat = LobbySeat.create(self._store.folder, output.pledged)
+        if self._room and (lobby := self.peer.stage.lobby):
+            first = live.chain.entries[0].signed if live and live.game_id == lobby.game else None
+            self._room.save(SavedRoom(self.peer.ticket.secret, lobby, first))
         self._broken = False
+        if output.stood_up and self._journal:
+            self._journal.close()
+            self._journal = None
         if self.mesh:
             for key, data in output.sends:
                 self.mesh.send(key, data)
         events: list[Event] = []
         for event in output.events:
-            events += [*self._keep_record(), event] if isinstance(event, GameEnded) else [event]
+            events += (
+                [*self._keep_record(output.ended), event]
+                if output.ended and isinstance(event, GameEnded)
+                else [event]
+            )
         return events
 
     def close(self, *, leaving: bool, failure: Failure | None = None) -> None:
         try:
-            if leaving:
+            if leaving and not self._room:  # A standing table will be back.
                 self.peer.leave()
                 self.flush()
-            unkept = self.peer.live and not self.peer.live.ended and not self._broken
-            if unkept and (warnings := self._keep_record()):
+            live = self.peer.live
+            if live and not live.ended and not self._broken and (warnings := self._keep_record(live)):
                 raise Failure(Trouble.CANNOT_WRITE, warnings[0].detail)
         finally:
             if leaving or (failure and not self._may_be_seated(failure)):
@@ -111,6 +127,8 @@ class PeerIO:
                     self._give_up_seat()
             if self._seat:
                 self._seat.file.close()
+            if self._room:
+                self._room.close()
             if self._journal:
                 self._journal.close()
             if self.mesh:
@@ -128,11 +146,10 @@ class PeerIO:
             with writing(seat.file.path):
                 seat.file.delete()
 
-    def _keep_record(self) -> list[RecordNotWritten]:
+    def _keep_record(self, live: LiveGame) -> list[RecordNotWritten]:
         """Tries both places. A game that has been played keeps its result, whatever the disk does."""
-        live, failures, copy = self.peer.live, [], None
-        assert live is not None
-        if self._journal and live.chain.ledger.due is None:
+        failures, copy = [], None
+        if self._journal and live.seat is not None and live.chain.ledger.due is None:
             journal, self._journal = self._journal, None
             try:
                 copy = self._store.finish(live, journal)

@@ -102,5 +102,7 @@ class Runner:
             # Kinds only: events hold cards, names and chat, and a log must be safe to share.
             log.info("%s", event if isinstance(event, Caught) else type(event).__name__)
         listener(Update(view, tuple(events)))
-        if self._announcer:
-            self._announcer.show(view)
+        if self._announcer and (peer := self._peer_io.peer).announces:
+            self._announcer.show(view, peer.ticket.port)
+        elif self._announcer:
+            self._announcer.close()

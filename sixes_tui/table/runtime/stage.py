@@ -1,4 +1,5 @@
-"""What a peer needs of the stage that it is at: hosting a lobby, joining one, or a live game."""
+"""What a peer needs of its stage: keeping a room, being a guest in one, or sitting at a table of version 1,
+which has no room. A game runs beside the stage."""
 
 from typing import Protocol
 
@@ -7,34 +8,43 @@ from net.session.chain import Chain
 from net.session.contents import Found
 from sixes_tui.table.api.intents import Intent
 from sixes_tui.table.api.views import View
-from sixes_tui.table.lobby.messages import Outbox, PeerMessage
+from sixes_tui.table.lobby.me import Handover
+from sixes_tui.table.lobby.messages import LobbyV2, Outbox, PeerMessage, Person
 from sixes_tui.table.state.game_state import GameState
 
 
 class PeerStage(Protocol):
-    """A stage ends when `to_found` or `consider` gives a new game. Any method may raise `Failure`."""
+    """Any method may raise `Failure`."""
+
+    @property
+    def lobby(self) -> LobbyV2 | None:
+        """The room as we last knew it."""
+
+    @property
+    def keeper(self) -> bytes | None: ...
+
+    @property
+    def handover(self) -> Handover | None:
+        """Set when this stage is over, because the room has another keeper."""
+
+    @property
+    def sought(self) -> tuple[Person, ...]:
+        """Whom we must reach, besides the members of our game."""
+
+    @property
+    def seated(self) -> frozenset[bytes]:
+        """The keys that we have let in to play."""
 
     @property
     def wake_at(self) -> float: ...
 
-    @property
-    def seated(self) -> frozenset[bytes]:
-        """The keys that are known to have a seat."""
-
-    @property
-    def game_id(self) -> bytes | None: ...
-
-    @property
-    def next_nonce(self) -> bytes | None:
-        """What we have pledged for the next game, if that is not the nonce in our ticket."""
-
     def view(self, now: float) -> View: ...
 
     def to_found(self, now: float) -> tuple[Found, list[bytes]] | None:
-        """When it is time for us to start a game: its first entry's content, and the watchers' keys."""
+        """When it is time for us to start a game: its first entry's content, and who else is to get it."""
 
     def consider(self, key: bytes, first: Signed) -> Chain[GameState] | None:
-        """Someone has sent an entry of another game. Returns that game if we sit down at it."""
+        """Someone has sent an entry of another game. Returns that game if we play or watch it."""
 
     def link_up(self, key: bytes, address: str | None, now: float) -> None:
         """`address` is given if we dialled."""
@@ -45,9 +55,6 @@ class PeerStage(Protocol):
         """A message that is not for this stage is ignored, and so is such an intent."""
 
     def intend(self, intent: Intent, now: float) -> None: ...
-
-    def set_addresses(self, addresses: tuple[str, ...]) -> None:
-        """Where we can be reached from now on."""
 
     def step(self, now: float) -> None: ...
 

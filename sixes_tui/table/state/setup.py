@@ -12,7 +12,7 @@ from sixes_tui.rules import Rules
 from sixes_tui.table.api.text import distinct_name
 from sixes_tui.table.api.views import Options
 from sixes_tui.table.state.version1 import OptionsV1, RulesV1, TermsV1, fits_version_1
-from sixes_tui.table.state.version2 import NeedsNewer, TermsV2, from_named, to_named
+from sixes_tui.table.state.version2 import Claim, NeedsNewer, TermsV2, from_named, to_named
 
 PROTOCOL_VERSION = 2
 """The newest that this release speaks. It speaks every earlier one too."""
@@ -29,6 +29,8 @@ class Setup:
     """By peer."""
     version: int = PROTOCOL_VERSION
     hard_edition: int = 0
+    claims: tuple[Claim | None, ...] = ()
+    started: int = 0
 
     def __post_init__(self) -> None:
         if self.version == 1 and not fits_version_1(self.rules, self.options):
@@ -43,7 +45,7 @@ class Setup:
             case [TermsV2.TAG, _]:
                 new = _TERMS_V2.decode(terms)
                 rules, options = from_named(Rules, new.rules), from_named(Options, new.options)
-                return cls(rules, options, new.people, new.version, new.hard_edition)
+                return cls(rules, options, new.people, new.version, new.hard_edition, new.claims, new.started)
         return cls.of_version_1(_TERMS_V1.decode(terms))
 
     @classmethod
@@ -54,7 +56,9 @@ class Setup:
         if self.version == 1:
             return encode(TermsV1(RulesV1.of(self.rules), OptionsV1.of(self.options), self.people))
         rules, options = to_named(self.rules), to_named(self.options)
-        return encode(TermsV2(self.version, rules, options, self.hard_edition, self.people))
+        return encode(
+            TermsV2(self.version, rules, options, self.hard_edition, self.people, self.claims, self.started)
+        )
 
     @classmethod
     def read(cls, found: Found) -> "Setup":
@@ -68,6 +72,12 @@ class Setup:
             raise Refused("the table has two different grace times")
         for member in found.members:
             check_box_key(member.box_key)
+        players = [claim.player for claim in setup.claims if claim]
+        if len(setup.claims) not in (0, len(found.members)) or len(set(players)) < len(players):
+            raise Refused("the players' keys and the peers do not match")
+        for claim, member in zip(setup.claims, found.members, strict=False):
+            if claim and not claim.is_for(member.key):
+                raise Refused("a peer claims a player's key that is not its own")
         return setup
 
     def found(self, members: tuple[Member, ...]) -> Found:
@@ -84,6 +94,11 @@ class Setup:
     def _seats(self) -> tuple[int, ...]:
         """People sit in playing order from seat 0, so the pen and the turn go round the same way."""
         return self.rules.seats_from(0)
+
+    def player_of(self, peer: int) -> bytes | None:
+        """Its person's lasting key."""
+        claim = self.claims[peer] if peer < len(self.claims) else None
+        return claim.player if claim else None
 
     def seat_of(self, peer: int) -> int:
         return self._seats[peer]

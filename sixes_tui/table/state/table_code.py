@@ -1,5 +1,7 @@
 """The table code: a hash as words that people can compare aloud."""
 
+from functools import lru_cache
+
 _FIRST = """
 amber ashen azure bold brave brisk calm clever copper coral cosy crimson dapper dusty eager early
 fancy fierce fluffy frosty gentle giant golden grand green happy hazel humble ivory jolly keen kind
@@ -14,6 +16,7 @@ rabbit raven robin salmon seal shark sloth spider squid stork swan tiger turtle 
 """
 
 
+@lru_cache(maxsize=8)  # Every view asks.
 def in_words(code: bytes) -> str:
     """One of 368,640 codes, such as `amber-otter-42`."""
     number = 10 + int.from_bytes(code[2:6], "big") % 90

@@ -5,7 +5,9 @@ from dataclasses import dataclass, fields
 from typing import Annotated, ClassVar, TypeVar
 
 from net.crypto.errors import Refused
-from net.log.wire import Count, Malformed, Within
+from net.crypto.identity import Identity, signed_by
+from net.log.entries import MAX_PEERS
+from net.log.wire import Bytes32, Count, Malformed, Signature, Within
 from sixes_tui.rules import Rules
 from sixes_tui.table.api.views import Options
 from sixes_tui.table.state.version1 import People
@@ -33,6 +35,21 @@ Named = Annotated[tuple[Setting, ...], Within(0, MAX_SETTINGS)]
 
 
 @dataclass(frozen=True)
+class Claim:
+    """A player's lasting key, and the one thing that it ever signs: that a signing key is its own."""
+
+    player: Bytes32
+    signature: Signature
+
+    @classmethod
+    def of(cls, player: Identity, signing_key: bytes) -> "Claim":
+        return cls(player.key, player.sign("player", signing_key))
+
+    def is_for(self, signing_key: bytes) -> bool:
+        return signed_by(self.player, self.signature, "player", signing_key)
+
+
+@dataclass(frozen=True)
 class TermsV2:
     """Every later version starts with the same tag, and its own number."""
 
@@ -43,6 +60,10 @@ class TermsV2:
     hard_edition: Count
     """Which `hard` the bots must play as; 0 if the peers have none in common, or the bots are not hard."""
     people: People
+    claims: Annotated[tuple[Claim | None, ...], Within(0, MAX_PEERS)]
+    """One for each of the people, or none at all."""
+    started: Annotated[int, Within(0, 2**34)]
+    """Unix time, by the keeper's clock. It gives every league the same order of games."""
 
 
 def to_named(group: Rules | Options) -> tuple[Setting, ...]:

@@ -3,6 +3,7 @@
 import contextlib
 import logging
 import secrets
+import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
@@ -10,7 +11,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from net.crypto.errors import Refused
-from net.files import write_whole
+from net.files import DRAFTS, write_whole
 from net.log.frames import BadFile, CutShort, NewerFormat, read_frames
 from net.log.journal import JOURNAL_VERSION, InUse, Journal, in_use
 from net.log.record import record_chunks
@@ -30,7 +31,10 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 ID_LENGTH = 12
+STALE_DRAFT = 600
+"""Seconds, far more than any write takes."""
 
+_GAME_FILES = (".journal", ".sixes", ".summary", ".alone")
 _NEWER = (NewerFormat, NeedsNewer)
 UNREADABLE = (OSError, BadFile, CutShort, Malformed, Refused)
 
@@ -72,6 +76,7 @@ def write_record(path: Path, chain: Chain[GameState]) -> None:
 
 class Store:
     def __init__(self, root: Path) -> None:
+        self.root = root
         self.folder = root / "games"
 
     def prepare(self) -> None:
@@ -82,6 +87,11 @@ class Store:
             probe = self.folder / f".writable-{secrets.token_hex(8)}"  # Others may be starting here too.
             write_whole(probe, [b"\n"])
             probe.unlink(missing_ok=True)
+        # A process that was killed in mid-write leaves a draft, which may hold its keys.
+        for draft, changed in latest_first(self.folder, DRAFTS).items():
+            if changed < time.time() - STALE_DRAFT:
+                with contextlib.suppress(OSError):
+                    draft.unlink()
 
     def begin(self, live: LiveGame, frames: list[bytes]) -> Journal:
         """The seat is part of the name, since several players may share a home."""
@@ -114,8 +124,10 @@ class Store:
         assert live.seat is not None
         write_record(journal.path.with_suffix(".sixes"), live.chain)
         with writing(journal.path):
-            path, alone = journal.path.with_suffix(".summary"), ending_of(live.chain).alone
-            write_summary(path, live.chain.ledger.game_state, live.seat, datetime.now(), alone=alone)
+            path, chain = journal.path.with_suffix(".summary"), live.chain
+            write_summary(
+                path, chain.id, chain.ledger.game_state, ending_of(chain), live.seat, datetime.now()
+            )
             journal.delete()
         return journal.path.with_suffix(".sixes")
 
@@ -129,6 +141,26 @@ class Store:
     def history(self, prefix: str = "") -> list[PastGame]:
         games = _readable(self.folder.glob(f"{prefix}*.summary"), read_summary)
         return sorted(games, key=lambda game: game.ended, reverse=True)
+
+    def forget(self, game: str) -> list[Path]:
+        paths = [path for path in sorted(self.folder.glob("*")) if path.suffix in _GAME_FILES]
+        ids = sorted({path.stem for path in paths if game and path.stem.startswith(game)})
+        if game not in ids and len(ids) != 1:
+            raise (
+                Failure(Trouble.SEVERAL_GAMES, ", ".join(ids)) if ids else Failure(Trouble.NO_SUCH_GAME, game)
+            )
+        files = [path for path in paths if path.stem == (game if game in ids else ids[0])]
+        try:
+            with writing(files[0]):
+                journal = Journal(files[0].with_suffix(".journal"))
+                try:
+                    for path in files:
+                        path.unlink(missing_ok=True)
+                finally:
+                    journal.delete()
+        except InUse:
+            raise Failure(Trouble.GAME_IN_USE, files[0].stem) from None
+        return files
 
     def newer(self) -> list[Path]:
         """The journals and the records of the games that a newer Sixes made."""
@@ -163,4 +195,11 @@ def _peek(path: Path) -> Unfinished:
     setup = chain.ledger.game_state.setup
     you = setup.seat_of(ticket.peer_in(chain))
     saved = datetime.fromtimestamp(path.stat().st_mtime)
-    return Unfinished(path, chain.id, ticket, SavedGame(path.stem, saved, you, setup.names, ticket.port == 0))
+    return Unfinished(
+        path,
+        chain.id,
+        ticket,
+        SavedGame(
+            path.stem, saved, you, setup.names, ticket.port == 0, ticket.name, chain.ledger.game_state.game
+        ),
+    )

@@ -7,8 +7,9 @@ from typing import Annotated
 
 from net.files import write_whole
 from net.log.frames import first_line, open_frames, pack
-from net.log.wire import Count, Malformed, Schema, Within, encode
+from net.log.wire import Bytes32, Count, Malformed, Schema, Within, encode
 from sixes_tui.table.api.client import PastGame
+from sixes_tui.table.api.events import GameEnded
 from sixes_tui.table.state.game_state import GameState
 from sixes_tui.table.state.setup import Setup
 from sixes_tui.table.state.version1 import TermsV1
@@ -29,7 +30,7 @@ class SummaryV1:
 
     def migrated(self) -> "SummaryV2":
         terms = encode(self.terms)
-        return SummaryV2(self.ended, self.you, terms, self.chips, self.winners, self.round_winners, (), False)
+        return SummaryV2(self.ended, self.you, terms, self.chips, self.winners, self.round_winners)
 
 
 @dataclass(frozen=True)
@@ -41,19 +42,32 @@ class SummaryV2:
     chips: tuple[int, ...]
     winners: tuple[Count, ...]
     round_winners: bytes
-    walkouts: tuple[Count, ...]
-    alone: bool
+    walkouts: tuple[Count, ...] = ()
+    alone: bool = False
+    game: Bytes32 | None = None
+    signers: tuple[Count, ...] = ()
 
 
 _V1: Schema[SummaryV1] = Schema(SummaryV1)
 _V2: Schema[SummaryV2] = Schema(SummaryV2)
 
 
-def write_summary(path: Path, game_state: GameState, you: int, ended: datetime, *, alone: bool) -> None:
+def write_summary(
+    path: Path, game_id: bytes, game_state: GameState, ending: GameEnded, you: int, ended: datetime
+) -> None:
     game, terms = game_state.game, game_state.setup.encode()
     rounds = bytes(_NO_WINNER if result.winner is None else result.winner for result in game_state.results)
     summary = SummaryV2(
-        int(ended.timestamp()), you, terms, game.chips, game.winners, rounds, game.walkouts, alone
+        int(ended.timestamp()),
+        you,
+        terms,
+        game.chips,
+        game.winners,
+        rounds,
+        game.walkouts,
+        ending.alone,
+        game_id,
+        ending.signers,
     )
     write_whole(path, [first_line("summary", SUMMARY_VERSION), pack(encode(summary))])
 
@@ -65,9 +79,16 @@ def read_summary(path: Path) -> PastGame:
     summary = _V1.decode(frame).migrated() if version == 1 else _V2.decode(frame)
     setup = Setup.decode(summary.terms)
     players = setup.rules.players
-    seats = {summary.you, *summary.winners, *set(summary.round_winners) - {_NO_WINNER}, len(setup.people) - 1}
+    seats = {
+        summary.you,
+        *summary.winners,
+        *summary.signers,
+        *set(summary.round_winners) - {_NO_WINNER},
+        len(setup.people) - 1,
+    }
     if len(summary.chips) != players or len(summary.walkouts) not in (0, players) or max(seats) >= players:
         raise Malformed("the seats do not match the rules")
+    keys = {setup.seat_of(peer): setup.player_of(peer) for peer in range(len(setup.people))}
     return PastGame(
         record=path.with_suffix(".sixes"),
         ended=datetime.fromtimestamp(summary.ended),
@@ -79,4 +100,9 @@ def read_summary(path: Path) -> PastGame:
         round_winners=tuple(None if seat == _NO_WINNER else seat for seat in summary.round_winners),
         walkouts=summary.walkouts,
         alone=summary.alone,
+        game_id=summary.game.hex() if summary.game else "",
+        signers=summary.signers,
+        players=tuple(key.hex() if (key := keys.get(seat)) else None for seat in range(players)),
+        people=tuple(sorted(keys)),
+        started=setup.started,
     )

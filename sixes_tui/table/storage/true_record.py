@@ -52,14 +52,15 @@ def _replace(own: PastGame, record: Path) -> bool:
 
     try:
         verdict = verify(record, keep)
-        whole = verdict.sound and verdict.finished and verdict.game_id == _game_in(own.record)
-        if not whole or len(verdict.signers) < 2:
+        whole = verdict.sound and verdict.game_id == _game_in(own.record)
+        if not whole or verdict.ending is None or len(verdict.signers) < 2:
             return False
         if not (aside := own.record.with_suffix(".alone")).exists():
             write_whole(aside, [own.record.read_bytes()])
         with open_record_file(record) as file:
             write_whole(own.record, [file.read()])
-        write_summary(own.record.with_suffix(".summary"), states[0], own.you, own.ended, alone=False)
+        summary, game = own.record.with_suffix(".summary"), bytes.fromhex(verdict.game_id)
+        write_summary(summary, game, states[0], verdict.ending, own.you, own.ended)
     except (Failure, OSError) as error:
         log.warning("cannot take %s into the history: %s", record.name, type(error).__name__)
         return False

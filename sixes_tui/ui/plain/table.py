@@ -173,6 +173,11 @@ class _PlainTable:
                 | events.NotPlayed()
                 | events.RecordNotWritten()
                 | events.LatestInUse()
+                | events.Waiting()
+                | events.Arrived()
+                | events.Away()
+                | events.Here()
+                | events.NewKeeper()
             ):
                 self._say(line)
             case unhandled:

@@ -113,6 +113,25 @@ def event_text(
         case events.RecordNotWritten(detail=detail, copy=copy):
             line = _("Cannot write {detail}.").format(detail=clean(detail, MAX_DETAIL))
             return line if copy is None else line + " " + _("The record is in {path}.").format(path=copy)
+        case events.Waiting():
+            return _("A game is under way. You watch this one, and play in the next.")
+        case events.Arrived(name=name):
+            return _("{name} has arrived, and waits for the next game.").format(name=name)
+        case events.Away(seat=seat):
+            line = (
+                _("You are sitting out. Your cards are played for you.")
+                if seat == you
+                else _("{name} is sitting out.")
+            )
+            return line.format(name=names[seat])
+        case events.Here(seat=seat):
+            return (
+                _("You are playing again.")
+                if seat == you
+                else _("{name} is playing again.").format(name=names[seat])
+            )
+        case events.NewKeeper(name=name, yours=yours):
+            return _("You are the host now.") if yours else _("{name} is the host now.").format(name=name)
         case events.LatestInUse(game=latest):
             return _("Your latest game, {game}, is open in another window. This is an earlier one.").format(
                 game=latest

@@ -70,6 +70,8 @@ _TROUBLES = {
         N_("There is no unfinished game “{detail}”."),
         N_("“sixes history” lists your games, and “sixes play” starts a new one."),
     ),
+    Trouble.NO_SUCH_GAME: (N_("There is no game “{detail}”."), N_("“sixes history” lists your games.")),
+    Trouble.SEVERAL_GAMES: (N_("That could be any of these games: {detail}."), N_("Give more of its id.")),
     Trouble.GAME_IN_USE: (
         N_("Game {detail} is open in another window."),
         N_("Go back to that window, or close it first."),

@@ -26,6 +26,7 @@ from sixes_tui.table.api.views import Checks
 from sixes_tui.table.runtime.dialling import to_dial
 from sixes_tui.table.state.game_state import LONGEST_HOLD
 from tests.support.scripted import Script
+from tests.support.simulator.world import speaking
 from tests.support.tables import THREE, mid_round, table, view
 
 pytestmark = pytest.mark.usefixtures("quick")
@@ -169,6 +170,7 @@ def test_a_rematch_starts_when_everyone_still_here_has_asked_even_without_the_ho
     assert world.finish([ana, bo, watcher]) != first
 
 
+@speaking(1)
 def test_a_rematch_cannot_be_forced_on_anyone_or_bring_other_rules():
     world = table(2, ONE)
     world.finish()

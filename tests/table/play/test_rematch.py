@@ -84,7 +84,7 @@ def test_who_sleeps_as_the_rematch_begins_joins_it_on_waking():
     world.partition([sleeper.number])
     world.sleep(sleeper, 7)
     for node in asking:
-        node.auto = node.peer._auto = None
+        node.auto = node.peer._games._auto = None
         world.intend(node, Rematch())
     world.run_for(7.5)
     world.partition()

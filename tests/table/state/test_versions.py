@@ -15,7 +15,7 @@ from sixes_tui.table.api.events import CarriedOn, Said
 from sixes_tui.table.api.failures import Trouble
 from sixes_tui.table.api.intents import Configure, Start
 from sixes_tui.table.api.views import Options
-from sixes_tui.table.lobby.messages import Hello, LobbyV2
+from sixes_tui.table.lobby.messages import Hello
 from sixes_tui.table.state.setup import Setup
 from sixes_tui.table.state.version1 import fits_version_1
 from sixes_tui.table.state.version2 import NeedsNewer, Setting
@@ -31,7 +31,7 @@ ONE, FIRST_TO = Rules(rounds=1), Rules(first_to=1)
 
 
 def terms(rules=(), options=(), version=2):
-    return encode(["terms", version, rules, options, 0, ["Ana"]])
+    return encode(["terms", version, rules, options, 0, ["Ana"], [], 0])
 
 
 def started(world):
@@ -128,7 +128,8 @@ class TestLobby:
 
     def test_a_guest_from_the_future_is_met_at_our_version_and_its_hard_bot_is_not_checked(self):
         world = World(2, ONE, start=False, bots="hard")
-        tell(world, world.nodes[0], Hello(9, (HARD_EDITION + 1,), ()), world.nodes[1])
+        world.nodes[1].peer._me.speaks = Hello(9, (HARD_EDITION + 1,))
+        world.run_for(3)
         assert (started(world).version, world.nodes[0].live.setup.bots_checked) == (2, False)
 
     @pytest.mark.parametrize("changed_later", [False, True])
@@ -136,7 +137,7 @@ class TestLobby:
         world = World(2, ONE if changed_later else FIRST_TO, start=False)
         older = join_as_older(world)
         world.intend(world.nodes[0], Configure(FIRST_TO, Options()))
-        world.run_for(1)
+        world.run_for(7)
         assert "newer Sixes" in older.all(Said)[0].text
         assert older.failure.trouble is Trouble.NEEDS_NEWER
         assert view(world, world.nodes[1]).names == ("P0", "P1")
@@ -147,6 +148,7 @@ class TestLobby:
         watcher = None if late else join_as_older(world, watch=True)
         assert started(world).version == 2
         watcher = watcher or join_as_older(world, watch=True)
+        world.run_for(7)
         assert "newer Sixes" in watcher.all(Said)[0].text
         assert watcher.failure.trouble is Trouble.NEEDS_NEWER
 
@@ -156,7 +158,7 @@ class TestLobby:
     def test_a_guest_refuses_a_rule_that_it_does_not_know(self, rule, trouble):
         world = World(2, ONE, start=False)
         host, guest = world.nodes
-        tell(world, guest, LobbyV2(("H", "G"), 1, (Setting(rule, True),), (), (), None, 0, (), ()), host)
+        tell(world, guest, replace(host.peer.stage.lobby, rules=(Setting(rule, True),)), host)
         assert guest.failure.trouble is trouble
 
     @pytest.mark.parametrize("change", ["edition", "version"])
@@ -164,7 +166,7 @@ class TestLobby:
         world = World(2, ONE, start=False)
         host, guest = world.nodes
         script = Script(2)
-        members = script.found.members[0], guest.peer._member()
+        members = script.found.members[0], guest.peer._me.member
         found = replace(script.setup, hard_edition=HARD_EDITION + 1).found(members)
         first = script.first(found if change == "edition" else replace(found, terms=terms(version=3)))
         tell(world, guest, Entries(first.id, (first.signed,)), host)

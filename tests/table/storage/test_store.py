@@ -106,7 +106,7 @@ def test_a_journal_of_format_1_is_migrated_only_when_it_is_written_to(games):
 
 
 def test_games_of_a_newer_sixes_are_listed_as_such_and_left_alone(games):
-    unknown_rule = encode(["terms", 2, [["jokers", True]], [], 0, ["Ana"]])
+    unknown_rule = encode(["terms", 2, [["jokers", True]], [], 0, ["Ana"], [], 0])
     summary = SummaryV2(1, 0, unknown_rule, (1,) * 5, (0,), b"", (), False)
     stored = {
         "a-0.journal": b"sixes journal 3\nanything",

@@ -1,0 +1,78 @@
+"""What the lobby knows of this peer and of its game. It lasts through changes of keeper."""
+
+from collections import deque
+from dataclasses import dataclass, field, replace
+
+from net.session.contents import Member, pledge_of
+from net.session.messages import MAX_ADDRESSES
+from sixes_tui.table.api.events import Event
+from sixes_tui.table.lobby.messages import NOT_READY, WILLING, Hello, Knock, LobbyV2, Person, Score
+
+
+@dataclass
+class FollowedGame:
+    id: bytes
+    members: tuple[Person, ...]
+    under_way: bool = True
+    result: tuple[Score, ...] | None = None
+    """What it adds to the tally. None while it is under way, or if it was abandoned."""
+
+    def has(self, key: bytes) -> bool:
+        return any(member.key == key for member in self.members)
+
+
+@dataclass
+class Me:
+    key: bytes
+    box_key: bytes
+    name: str
+    nonce: bytes = field(repr=False)
+    """Pledged for the next game."""
+    speaks: Hello
+    """The parts of our hello that never change."""
+    password: bool
+    events: list[Event]
+    addresses: tuple[str, ...] = ()
+    watch: bool = False
+    seatless: bool = False
+    """We only keep the table."""
+    ready: int = WILLING
+    ready_for: bytes | None = None
+    away: bool = False
+    game: FollowedGame | None = None
+    """The latest that we played or watched."""
+    cheats: deque[bytes] = field(default_factory=lambda: deque(maxlen=64))
+    """Keys that a game of ours has proved to cheat."""
+
+    @property
+    def member(self) -> Member:
+        return Member(self.key, self.box_key, pledge_of(self.nonce))
+
+    @property
+    def knock(self) -> Knock:
+        return Knock(self.name, self.box_key, pledge_of(self.nonce), self.watch or self.seatless)
+
+    @property
+    def under_way(self) -> FollowedGame | None:
+        return self.game if self.game and self.game.under_way else None
+
+    @property
+    def playing(self) -> bool:
+        return not self.seatless and self.under_way is not None and self.under_way.has(self.key)
+
+    def hello(self) -> Hello:
+        return replace(
+            self.speaks,
+            addresses=self.addresses[:MAX_ADDRESSES],
+            knock=self.knock,
+            ready=NOT_READY if self.playing else self.ready,
+            ready_for=self.ready_for,
+            away=self.away,
+        )
+
+
+@dataclass(frozen=True)
+class Handover:
+    """The room gets the keeper that `lobby` names, which may be this peer."""
+
+    lobby: LobbyV2

@@ -1,0 +1,68 @@
+"""Simulated people who are there for the evening, and a standing table for them."""
+
+import random
+
+from net.crypto.hashing import digest
+from net.crypto.identity import Identity
+from sixes_tui.rules import Rules
+from sixes_tui.table.api.events import GameEnded
+from sixes_tui.table.api.intents import Rematch
+from sixes_tui.table.api.views import LobbyView, Options
+from sixes_tui.table.runtime.peer import Peer
+from tests.support.simulator.world import GRACE, World
+
+QUICK = Rules(players=3, rounds=1)
+
+
+class Room(World):
+    """Node 0 keeps it."""
+
+    def __init__(self, people=3, rules=QUICK, *, standing=False, start_at=None, **how):
+        if not standing:
+            super().__init__(people, rules, **how)
+            return
+        super().__init__(1, rules, start=False, **how)
+        self._usual = rules, Options(grace=GRACE), start_at
+        self.nodes[0].peer.serve(*self._usual, self.now)
+        for _ in range(people):
+            self.arrive()
+
+    def arrive(self, **how):
+        node = self.join(**how)
+        self.run_for(0.1)
+        return node
+
+    def lobby(self, node):
+        view = node.peer.view(self.now)
+        return view if isinstance(view, LobbyView) else view.room
+
+    def ready(self, *nodes):
+        for node in nodes:
+            self.intend(node, Rematch())
+
+    def end_game(self, number, nodes):
+        """Run until they have all seen so many games end, and the keeper has told them."""
+        self.run(lambda: all(self.lobby(node).games >= number and node.live.ended for node in nodes))
+        (ending,) = {node.all(GameEnded)[-1] for node in nodes}
+        return ending
+
+    def restart_standing_table(self, seconds):
+        keeper = self.nodes[0]
+        ticket, lobby, live = keeper.peer.ticket, keeper.peer.stage.lobby, keeper.live
+        self.kill(keeper)
+        self.run_for(seconds)
+        self._boot(keeper, ticket)
+        keeper.peer.serve(*self._usual, self.now, lobby, live.chain.entries[0].signed if lobby.game else None)
+        self.poke(keeper)
+
+    def _boot(self, node, ticket):
+        super()._boot(node, ticket)
+        node.peer = Peer(
+            ticket,
+            (node.address,),
+            auto=node.auto,
+            pace=self.pace,
+            rng=random.Random(self.rng.random()),
+            stays=True,
+            player=Identity(digest("a simulated player", ticket.name)),
+        )
