@@ -155,6 +155,11 @@ class ScreenState:
                 | events.CarriedOn()
                 | events.ClockRanOut()
                 | events.LatestInUse()
+                | events.Waiting()
+                | events.Arrived()
+                | events.Away()
+                | events.Here()
+                | events.NewKeeper()
             ):
                 self._tell(told, moves=3)
             case _:

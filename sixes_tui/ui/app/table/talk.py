@@ -128,6 +128,11 @@ class Talk(Panel):
                 | events.NotPlayed()
                 | events.RecordNotWritten()
                 | events.LatestInUse()
+                | events.Waiting()
+                | events.Arrived()
+                | events.Away()
+                | events.Here()
+                | events.NewKeeper()
             ):
                 return [(text, "bad")]
             case _:
