@@ -16,9 +16,10 @@ from tests.support.terminal import CTRL_C, Terminal, environment, play_round, si
 
 SOLO = sixes("play", "--rounds", 1, "--pace", 0)
 INHERITED = {"COLORTERM": "truecolor"}
+# The chosen card is the only one whose paper every deal shows.
 FELT, PAPER = (
     Palette("dark").style(role).bgcolor.downgrade(ColorSystem.EIGHT_BIT).get_truecolor().hex[1:]
-    for role in ("felt", "card")
+    for role in ("felt", "lit")
 )
 
 
