@@ -1,7 +1,7 @@
 """The public side of one deal: it checks each seat's message in turn and keeps what later checks need.
 
 Bad data from a peer raises `Refused`. `own=True` skips the checks of a message's content, and is only for a
-message that this process has just made.
+message that this player has made or has checked before.
 """
 
 import enum
@@ -134,12 +134,13 @@ class Deal:
         if not own:
             self._check_proof("deny", seat, denial.proof, points, denial.tags)
 
-    def hand_of(self, seat: int, key: bytes) -> tuple[int, ...]:
-        """The cards that a seat was dealt, in ascending order."""
+    def hand_of(self, seat: int, key: bytes, shown: Mapping[Point, int] | None = None) -> tuple[int, ...]:
+        """The cards that a seat was dealt, in ascending order. `shown` gives the cards of some tags."""
         self._expect(Step.DONE)
         inverse = group.invert(self._read_key(seat, key))
-        cards = self._decks[0]
-        points = set(group.scale(inverse, self.terms.own(seat, self.deck)))
+        cards, tags, shown = self._decks[0], self.terms.own(seat, self.deck), shown or {}
+        points = {cards[shown[tag]] for tag in tags if tag in shown}
+        points.update(group.scale(inverse, [tag for tag in tags if tag not in shown]))
         return tuple(card for card, point in enumerate(cards) if point in points)
 
     # Escrow

@@ -2,8 +2,9 @@
 
 Five real peers run in one process on the simulator's network, with the true curve. A peer is charged for all
 that it does from the round's opening until it has read its hand: proofs, escrow, signatures, encoding, gossip
-and views, but not the sockets or the disk. The unit is one PyNaCl `crypto_scalarmult_ed25519_noclamp`, timed
-before and after each deal. The figure is the median over the deals, for the peer whose median is highest.
+and views, but not the sockets or the disk. A machine's speed can change within a deal, so a multiplication is
+timed again after each long step. The figure is the median over the deals, for the peer whose median is
+highest.
 """
 
 import statistics
@@ -21,11 +22,14 @@ DEALS = 15
 MOST_MULTIPLICATIONS, AIM, MOST_BYTES = 1350, 1200, 50_000
 SIGNING_IN = 6
 """Entries before the first round opens."""
+LONG_STEP = 40
+"""Multiplications."""
 
 
 class MeteredWorld(World):
     def __init__(self) -> None:
-        self.seconds: Counter[int] = Counter()
+        self.costs: Counter[int] = Counter()
+        self.units = [one_multiplication(LONG_STEP)]
         self.bytes = 0
         super().__init__(5, Rules(), auto=None, grace=60)
 
@@ -34,8 +38,11 @@ class MeteredWorld(World):
         start = time.process_time()
         super().poke(node, give)
         node.peer.view(self.now)
+        seconds, unit = time.process_time() - start, self.units[-1]
         if before and node.ledger.length > SIGNING_IN:
-            self.seconds[node.number] += time.process_time() - start
+            if seconds > LONG_STEP * unit:
+                self.units.append(one_multiplication(LONG_STEP))
+            self.costs[node.number] += seconds / ((unit + self.units[-1]) / 2)
 
     def deal(self) -> None:
         self.run(lambda: all(node.all(Dealt) for node in self.nodes))
@@ -51,12 +58,12 @@ def still_dealing(ledger) -> bool:
 def run() -> bool:
     units, costs, size = [], [], 0
     for _ in range(DEALS):
-        before, world = one_multiplication(), MeteredWorld()
+        world = MeteredWorld()
         world.deal()
-        units.append((before + one_multiplication()) / 2)
-        costs.append([world.seconds[peer] / units[-1] for peer in range(5)])
+        units += world.units
+        costs.append([world.costs[peer] for peer in range(5)])
         size = max(size, world.bytes)
-    unit, most = statistics.median(units), max(map(statistics.median, zip(*costs, strict=True)))
+    unit, most = statistics.mean(units), max(map(statistics.median, zip(*costs, strict=True)))
     report("one multiplication", f"{unit * 1e6:.0f} µs")
     return report(
         "a deal's CPU for each of five peers",

@@ -36,6 +36,8 @@ class Round:
     asked: int = 0
     """How many seats, from the dealer's left, have shown that they lack the lead card."""
     history: tuple[tuple[int, Card | None], ...] = ()
+    shown: Mapping[bytes, int] = field(default_factory=dict)
+    """By tag: the number of each card that was played with a proof."""
     gone: int | None = None
     """The peer that was dropped after the first unlock. Stand-ins play its seats."""
     stand_ins_from: int = 0
@@ -91,7 +93,7 @@ class Round:
     def after(self, move: Move, *, own: bool) -> "Round":
         if self.liar is not None:
             raise Refused("made a false complaint")
-        return replace(self, news=())._move(move, own)._run_on(self.stage)
+        return replace(self, news=())._move(move, own)._run_on(self.stage, own=own)
 
     def without(self, gone: int, keys: Mapping[int, bytes]) -> "Round":
         """Go on with the rebuilt keys of a dropped peer's seats."""
@@ -126,7 +128,8 @@ class Round:
                 if move.card not in self.playable:
                     raise Refused("the card does not fit the table")
                 deal.check_show(seat, move.card, move.show, own=own)
-                return self._turn(seat, self.game.rules.deck[move.card])
+                shown = {**self.shown, move.show.tag: move.card}
+                return replace(self._turn(seat, self.game.rules.deck[move.card]), shown=shown)
             case Passes() if self.stage is Stage.PLAYING:
                 deal.check_denial(seat, self.playable, move.denial, own=own)
                 return self._turn(seat, None)
@@ -142,7 +145,7 @@ class Round:
         event = Passed(seat, game.paid[seat] - self.game.paid[seat]) if card is None else Played(seat, card)
         return replace(self, game=game, history=(*self.history, (seat, card)), news=(*self.news, event))
 
-    def _run_on(self, stage_before: Stage) -> "Round":
+    def _run_on(self, stage_before: Stage, *, own: bool = False) -> "Round":
         """Do all that needs no entry: a dropped peer's unlocks and turns, and reading the opened hands."""
         state = self
         while state.stage is Stage.DEALING and state.deal.seat in state.keys:
@@ -152,7 +155,8 @@ class Round:
         if stage_before is Stage.DEALING:
             state = replace(state, news=(Dealt(state.game.round, state.game.dealer, ()),))
         for opened in state.keys.keys() - state.hands.keys():
-            hand = state.cards(state.deal.hand_of(opened, state.keys[opened]))
+            # The audit of the proofs must not lean on them, so only a trusted entry takes this short cut.
+            hand = state.cards(state.deal.hand_of(opened, state.keys[opened], state.shown if own else None))
             state = replace(state, hands={**state.hands, opened: hand})
         while state.stage is Stage.PLAYING and (seat := state.seat) is not None and seat in state.hands:
             legal = state.game.legal(state.hands[seat])

@@ -13,10 +13,13 @@ from pathlib import Path
 import pytest
 
 from net.crypto.errors import Refused
+from net.log.entries import Entry
 from net.log.evidence import Logged
 from net.log.record import read_record, record_chunks
+from net.session.ledger import Ledger
 from sixes_tui.rules import Rules
 from sixes_tui.table.play import turns
+from sixes_tui.table.state.game_state import GameState
 from sixes_tui.table.storage import verify as verifying
 from sixes_tui.table.storage import workers
 from sixes_tui.table.storage.replay import load_replay
@@ -225,3 +228,13 @@ def test_the_command_ends_quietly_and_leaves_no_worker(how):
         assert command.wait(60) == (-signal.SIGKILL if how == "SIGKILL" else 1)
         assert (command.stdout.read(), command.stderr.read()) == (b"", b"")
         until(lambda: ended(worker))
+
+
+@pytest.mark.parametrize("name", ["drop-at-unlock", "drop-at-reveal", "sudden-death", "false-complaint"])
+def test_trusting_a_valid_entry_gives_the_state_that_checking_it_gives(name):
+    items = read_record(io.BytesIO((FORMATS / f"v1-{name}.sixes").read_bytes()))
+    first, *rest = (Entry.read(item.entry) for item in items if isinstance(item, Logged))
+    ledger = Ledger.found(first, GameState.begin)
+    for entry in rest:
+        assert ledger.apply(entry, own=True) == (ledger := ledger.apply(entry))
+    assert ledger.game_state.results
