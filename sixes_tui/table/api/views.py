@@ -93,6 +93,8 @@ class LobbyView:
     """Whoever keeps the table plays no part in it, as with `sixes serve`."""
     web: str | None = None
     """The address of the web door's page."""
+    door_guests: int = 0
+    """How many people are in through this computer's doors, and so cannot play on if it stops."""
 
     @property
     def your_name(self) -> str | None:
