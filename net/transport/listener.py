@@ -28,7 +28,8 @@ DRAINED_CHUNKS = 128
 """Reads after which a connection that we have hung up on is closed even if it is still sending."""
 
 _BACKLOG = 512
-_NO_LINGER = struct.pack("HH" if sys.platform == "win32" else "ii", 1, 0)
+_NO_LINGER = struct.pack("ii", 1, 0)
+_WINDOWS_TCP_MAXRT = 5
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,13 @@ class _Descriptor:
     def reset(self) -> None:
         """End the connection, unread data and all. To libzmq it looks as if the other end had."""
         with contextlib.suppress(OSError), _borrowed(self.number) as connection:
-            if _ends(connection) == self.ends:
+            if _ends(connection) != self.ends:
+                return
+            if sys.platform == "win32":
+                # There libzmq aborts the process if it meets a socket that was shut down. The system gives up
+                # on the connection instead, once its data has waited one more second.
+                connection.setsockopt(socket.IPPROTO_TCP, _WINDOWS_TCP_MAXRT, 1)
+            else:
                 connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, _NO_LINGER)
                 connection.shutdown(socket.SHUT_RDWR)
 

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -21,7 +22,12 @@ except ValueError:
 
 def noisy(*arguments):
     command = [sys.executable, "-c", NOISY, *arguments]
-    return subprocess.run(command, capture_output=True, check=True, env=environment(HOME="/home/begona"))
+    return subprocess.run(
+        command,
+        capture_output=True,
+        check=True,
+        env=environment(HOME="/home/begona", USERPROFILE="/home/begona"),
+    )
 
 
 def test_without_a_log_nothing_is_printed():
@@ -35,9 +41,9 @@ def test_the_log_holds_our_records_and_nothing_private(tmp_path):
     assert "to address-1:6640, [address-2]:1, address-1 and 127.0.0.1" in text
     assert "in ~/games" in text and "ValueError" in text
     assert not any(word in text for word in ("begona", "secret", "another library", "a warning"))
-    assert log.stat().st_mode & 0o077 == 0
+    assert os.name == "nt" or log.stat().st_mode & 0o077 == 0
 
 
 def test_a_log_that_cannot_be_written_is_an_error(tmp_path):
     done = run("rules", "--log", tmp_path / "absent" / "log")
-    assert done.returncode == 1 and "absent/log: No such file" in done.stderr
+    assert done.returncode == 1 and f"absent{os.sep}log: No such file" in done.stderr

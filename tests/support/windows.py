@@ -9,6 +9,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 EXCUSED = (ROOT / "tests", ROOT / "scripts", ROOT / "sixes_tui" / "ssh")
+OF_THE_SSH_DOOR = (ROOT / "tests" / "ssh", ROOT / "tests" / "cli" / "test_door.py")
 UNIX_MODULES = {"fcntl", "grp", "pty", "pwd", "resource", "termios", "tty"}
 UNIX_NAMES = {
     "os": {"fork", "geteuid", "getpgid", "getuid", "killpg", "mkfifo", "openpty", "setsid", "tcgetpgrp"},
@@ -36,6 +37,11 @@ def _excuse(report, call, path):
     if report.failed and call and call.excinfo and (name := unix_only(call.excinfo.value)):
         report.outcome, report.longrepr = "skipped", (str(path), 1, f"needs {name}, which only Unix has")
     return report
+
+
+def pytest_runtest_setup(item):
+    if any(map(item.path.is_relative_to, OF_THE_SSH_DOOR)):
+        pytest.skip("needs the SSH door, which only Unix has")
 
 
 @pytest.hookimpl(wrapper=True)
