@@ -4,9 +4,15 @@ from dataclasses import replace
 
 from sixes_tui.rules import Game
 from sixes_tui.table.api.intents import Configure
-from sixes_tui.table.api.views import LobbyView, RoundResult, Stage, TableView
+from sixes_tui.table.api.views import LobbyView, RoundResult, Stage, TableView, View
 
 FEWEST_SEATS = 3
+
+
+def room_of(view: View | None) -> LobbyView | None:
+    if isinstance(view, TableView):
+        return view.room
+    return view if isinstance(view, LobbyView) else None
 
 
 def is_solo(view: TableView) -> bool:

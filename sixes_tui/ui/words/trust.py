@@ -2,7 +2,7 @@
 
 from sixes_tui.table.api.client import DEFAULT_PORT
 from sixes_tui.table.api.views import Checks, Door, Holder, LobbyView, TableView
-from sixes_tui.ui.derived import is_solo
+from sixes_tui.ui.derived import is_solo, room_of
 from sixes_tui.ui.language import _, ngettext
 from sixes_tui.ui.machines import Machines
 from sixes_tui.ui.words.play import listing
@@ -124,7 +124,7 @@ def trust_line(view: LobbyView) -> str:
         return _("The bots' moves cannot be checked.")
     if machines.count == 2:
         return _("2 computers: each knows the other's cards.")
-    if machines.count == 1:
+    if machines.count <= 1:
         return _("Nobody can stack the deck or fake a move.")
     if has_bots(view):
         return _("{n} computers: each sees its bots' hands.").format(n=machines.count)
@@ -134,10 +134,12 @@ def trust_line(view: LobbyView) -> str:
 def trust_limits(view: LobbyView | TableView, *, guest: bool = False) -> list[str]:
     """What the proofs do not cover at this table, the most particular first."""
     machines, bots = Machines.of(view), has_bots(view)
-    door = isinstance(view, LobbyView) and view.door is not None
+    room = room_of(view)
+    door, web = room is not None and room.door is not None, room is not None and room.web is not None
+    kept = room is not None and room.seatless_keeper
     people = len(machines.people)
     alone = isinstance(view, TableView) and view.peers == 1  # A lobby is there to be joined.
-    apart = not alone and (machines.count > 1 or people == 1)
+    apart = not alone and (machines.count > 1 or people <= 1)
     if machines.outnumbered == machines.you:
         read = _("That computer holds every other seat, so it can read your hand and force a new deal.")
     else:
@@ -145,6 +147,27 @@ def trust_limits(view: LobbyView | TableView, *, guest: bool = False) -> list[st
     limits = (
         (guest, guest_notice()),
         (door and not guest, _("Guests who come in by SSH trust the host's machine with their hands.")),
+        (
+            web,
+            _(
+                "Guests who come in by browser trust the host's machine with their hands. Over plain HTTP, "
+                "others on their network can read them too."
+            ),
+        ),
+        (
+            kept,
+            _(
+                "The computer that keeps this table has no seat. It cannot stack the deck, fake a move, or "
+                "see the hand of someone who plays on another computer."
+            ),
+        ),
+        (
+            kept,
+            _(
+                "Its owner can read the chat, keep people out, and stop the table. If it is your only route "
+                "to the others, it can cut you off, and they then drop you in plain sight."
+            ),
+        ),
         *(
             (True, _("{names} share a computer, which holds all their hands.").format(names=listing(group)))
             for group in machines.shared

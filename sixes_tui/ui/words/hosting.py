@@ -1,0 +1,53 @@
+"""What leaving does to the others, and the choice of a host whose computer carries guests."""
+
+from sixes_tui.table.api.views import LobbyView, Stage, TableView
+from sixes_tui.ui.derived import is_solo, room_of
+from sixes_tui.ui.language import _, ngettext
+
+
+def is_kept(room: LobbyView | None) -> bool:
+    """Whether this computer keeps the table and has no seat at it."""
+    return room is not None and room.keeping and room.seatless_keeper
+
+
+def leaving_text(view: LobbyView | TableView, *, guest: bool = False) -> list[str]:
+    """What follows if this person's program stops. A `guest` came in through a door."""
+    room, lines = room_of(view), []
+    if room is not None and room.door_guests:
+        line = ngettext(
+            "{n} guest plays through this computer, and is put out.",
+            "{n} guests play through this computer, and are put out.",
+            room.door_guests,
+        )
+        lines.append(line.format(n=room.door_guests))
+    if isinstance(view, TableView) and _is_playing(view):
+        if is_solo(view):
+            return [*lines, _("The game is saved. “sixes resume” or the menu brings it back.")]
+        lines.append(_("Players on other computers can play on without you."))
+        return lines if guest else [*lines, _("“sixes resume” asks for your seat back.")]
+    if room is None or not room.keeping:
+        return lines
+    others = len(room.names) + len(room.queue) - (room.your_name is not None)
+    if others <= room.door_guests or room.older:
+        return [*lines, _("The table closes for everyone.")]
+    return [
+        *lines,
+        _("Players on other computers can go on, with one of them as host, if they reach each other."),
+    ]
+
+
+def keep_open_text(view: LobbyView | TableView) -> str:
+    """What `KeepOpen` does."""
+    if isinstance(view, TableView) and _is_playing(view):
+        return _(
+            "You leave this game for good. The others can play on for as long as this window stays open."
+        )
+    return _("You give up your seat. The others can play on for as long as this window stays open.")
+
+
+def kept_text() -> str:
+    return _("You keep this table open, and have no seat.")
+
+
+def _is_playing(view: TableView) -> bool:
+    return view.you is not None and view.stage is not Stage.OVER and not view.game.over
