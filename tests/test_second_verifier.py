@@ -273,6 +273,25 @@ def test_both_refuse_named_rules_that_are_not_as_the_page_says(agreed, rules):
     assert agreed(record_of([["entry", first]], version=2))["verdict"] == ("refused", 0, None)
 
 
+@pytest.mark.parametrize("flaw", [None, "for another key", "twice", "too few"])
+def test_both_hold_a_players_key_to_the_signing_key_that_it_claims(agreed, flaw):
+    table = Table(version=2)
+    keys = [member[0] for member in table.found[1]]
+
+    def claim(player, peer):
+        return [keys[player], table.sign(player, "player", keys[peer])]
+
+    claims = {
+        None: [claim(1, 0), None, claim(0, 2)],
+        "for another key": [claim(1, 2), None, None],
+        "twice": [claim(1, 0), claim(1, 1), None],
+        "too few": [claim(1, 0)],
+    }[flaw]
+    terms = ["terms", 2, [], [["grace", 30]], 0, ["A", "B", "C"], claims, 1]
+    first = table.signed(0, [ZERO, 0, ZERO, 0, ZERO, packb([*table.found[:3], packb(terms)])])
+    assert agreed(record_of([["entry", first]], version=2))["entries"] == (flaw is None)
+
+
 def dealt_from_the_vector(vector, steps):
     terms = [vector[name] for name in ("round", "attempt", "order", "owners", "runners")]
     deal = Deal(bytes.fromhex(vector["table"]), *terms, [bytes.fromhex(key) for key in vector["box_keys"]])

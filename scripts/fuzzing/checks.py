@@ -1,6 +1,7 @@
 """What must hold whatever the input, besides that nothing undocumented is raised."""
 
 import dataclasses
+import math
 import re
 import resource
 import sys
@@ -53,7 +54,7 @@ def stepped(peer: Peer, now: float) -> Output:
     peer.step(now)
     output = peer.drain()
     showable((peer.view(now), output.events))
-    assert peer.wake_at >= 0
+    assert peer.wake_at >= 0 or peer.wake_at == -math.inf
     for address in peer.dials - set(peer.ticket.joined):
         assert _PLAIN_ADDRESS.fullmatch(address), f"a peer has us dial {address!a}"
     for data in {data for _, data in output.sends}:

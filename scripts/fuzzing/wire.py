@@ -71,6 +71,7 @@ class Siege:
     def __init__(self, seeds: Seeds, tape: Tape, moment: Moment) -> None:
         self._seeds, self._tape = seeds, tape
         self._peer: Peer = moment.peer.thaw()
+        self._peer.drain()  # It may have been caught between two messages that came together.
         self._coming = iter(moment.inbox[moment.place :])
         self._first = moment.inbox[moment.place]
         self._now, self._sender = self._first.now, self._first.sender
@@ -114,7 +115,7 @@ class Siege:
         if self._before == (chain.ledger.head, len(chain.findings)):
             return "nothing was logged"
         path = folder / "wire.sixes"
-        path.write_bytes(b"".join(record_chunks(chain.record())))
+        path.write_bytes(b"".join(record_chunks(chain.record(), live.setup.version)))
         verdict = verify(path) if self._tape.one_in(2) else None
         assert verdict is None or verdict.sound, f"an honest record is refused: {verdict.fault}"
         return (

@@ -66,7 +66,18 @@ class NamedCheat:
     peer: PeerNumber
 
 
-JournalItem = Ticket | Opened | KnownAddresses | NamedCheat | Item
+@dataclass(frozen=True)
+class Scores:
+    """After each round, so that unfinished games can be listed without playing them through."""
+
+    TAG: ClassVar = "scores"
+    round: Count
+    chips: tuple[int, ...]
+    wins: tuple[Count, ...]
+    walkouts: tuple[Count, ...]
+
+
+JournalItem = Ticket | Opened | KnownAddresses | NamedCheat | Scores | Item
 JOURNAL_ITEM: Schema[JournalItem] = Schema(JournalItem)
 
 
@@ -91,6 +102,8 @@ class Saved:
                 self.moves[kept.peer] += 1
             case NamedCheat():
                 self.cheats.add(kept.peer)
+            case Scores():
+                pass
             case _:
                 self.chain.restore(kept, rollback=True, trusted=True)
 

@@ -44,7 +44,8 @@ from sixes_tui.table.storage.lobby_seat import LobbySeat
 from sixes_tui.table.storage.player_key import player_key
 from sixes_tui.table.storage.replay import load_replay
 from sixes_tui.table.storage.room_file import RoomFile
-from sixes_tui.table.storage.store import Store, Unfinished, game_of, latest_first, writing
+from sixes_tui.table.storage.store import Store, game_of, latest_first, writing
+from sixes_tui.table.storage.unfinished import Unfinished
 from sixes_tui.table.storage.verify import verify
 
 if TYPE_CHECKING:

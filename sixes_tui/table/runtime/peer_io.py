@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from net.log.journal import Journal
+from net.log.wire import encode
 from net.transport.errors import DialTrouble, NotLocal
 from net.transport.events import DialFailed, Down, LinkEvent, Received, Up
-from sixes_tui.table.api.events import Event, GameEnded, RecordNotWritten
+from sixes_tui.table.api.events import Event, GameEnded, RecordNotWritten, RoundEnded
 from sixes_tui.table.api.failures import Failure, Trouble
 from sixes_tui.table.lobby.joining import LobbyClosed
 from sixes_tui.table.play.live_game import LiveGame
@@ -19,6 +20,7 @@ from sixes_tui.table.runtime.peer import Peer
 from sixes_tui.table.storage.lobby_seat import LobbySeat
 from sixes_tui.table.storage.room_file import RoomFile, SavedRoom
 from sixes_tui.table.storage.store import Store, write_record, writing
+from sixes_tui.table.storage.unfinished import scores_in
 
 if TYPE_CHECKING:
     from net.transport.mesh import Mesh
@@ -85,6 +87,8 @@ class PeerIO:
         if self._broken:
             return []
         self._broken = True
+        if live and any(isinstance(event, RoundEnded) for event in output.events):
+            output.frames.append(encode(scores_in(live.chain)))
         if output.begins and live:
             self._give_up_seat()  # First: with both files, this seat could be played from two places.
             self._journal = self._store.begin(live, output.frames)

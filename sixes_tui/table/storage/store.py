@@ -5,26 +5,26 @@ import logging
 import secrets
 import time
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import TypeVar
 
 from net.crypto.errors import Refused
 from net.files import DRAFTS, write_whole
-from net.log.frames import BadFile, CutShort, NewerFormat, read_frames
-from net.log.journal import JOURNAL_VERSION, InUse, Journal, in_use
+from net.log.frames import BadFile, CutShort, NewerFormat
+from net.log.journal import InUse, Journal, in_use
 from net.log.record import record_chunks
 from net.log.wire import Malformed
 from net.session.chain import Chain
-from sixes_tui.table.api.client import PastGame, Progress, SavedGame
+from sixes_tui.table.api.client import PastGame, Progress
 from sixes_tui.table.api.failures import Failure, Trouble, system_reason
 from sixes_tui.table.play.ending import ending_of
 from sixes_tui.table.play.live_game import LiveGame
-from sixes_tui.table.play.saved import Saved, Ticket, read_head, restore
+from sixes_tui.table.play.saved import Saved, Ticket, restore
 from sixes_tui.table.state.game_state import GameState
 from sixes_tui.table.state.version2 import NeedsNewer
 from sixes_tui.table.storage.summary import read_summary, write_summary
+from sixes_tui.table.storage.unfinished import Unfinished, read_unfinished
 
 log = logging.getLogger(__name__)
 
@@ -37,14 +37,6 @@ STALE_DRAFT = 600
 _GAME_FILES = (".journal", ".sixes", ".summary", ".alone")
 _NEWER = (NewerFormat, NeedsNewer)
 UNREADABLE = (OSError, BadFile, CutShort, Malformed, Refused)
-
-
-@dataclass(frozen=True)
-class Unfinished:
-    path: Path
-    game: bytes
-    ticket: Ticket
-    shown: SavedGame
 
 
 @contextlib.contextmanager
@@ -136,7 +128,7 @@ class Store:
         return list(latest_first(self.folder, "*.journal"))
 
     def unfinished(self) -> list[Unfinished]:
-        return _readable(self.journals(), lambda path: None if in_use(path) else _peek(path))
+        return _readable(self.journals(), lambda path: None if in_use(path) else read_unfinished(path))
 
     def history(self, prefix: str = "") -> list[PastGame]:
         games = _readable(self.folder.glob(f"{prefix}*.summary"), read_summary)
@@ -164,7 +156,7 @@ class Store:
 
     def newer(self) -> list[Path]:
         """The journals and the records of the games that a newer Sixes made."""
-        journals = [path for path in self.journals() if _is_newer(path, _peek)]
+        journals = [path for path in self.journals() if _is_newer(path, read_unfinished)]
         summaries = [path for path in sorted(self.folder.glob("*.summary")) if _is_newer(path, read_summary)]
         return journals + [path.with_suffix(".sixes") for path in summaries]
 
@@ -186,20 +178,3 @@ def _is_newer(path: Path, read: Callable[[Path], object]) -> bool:
     except UNREADABLE as error:
         return isinstance(error, _NEWER)
     return False
-
-
-def _peek(path: Path) -> Unfinished:
-    with path.open("rb") as file:
-        ticket, first = read_head(read_frames(file, "journal", JOURNAL_VERSION))
-    chain = Chain(first, GameState.begin)
-    setup = chain.ledger.game_state.setup
-    you = setup.seat_of(ticket.peer_in(chain))
-    saved = datetime.fromtimestamp(path.stat().st_mtime)
-    return Unfinished(
-        path,
-        chain.id,
-        ticket,
-        SavedGame(
-            path.stem, saved, you, setup.names, ticket.port == 0, ticket.name, chain.ledger.game_state.game
-        ),
-    )

@@ -1,5 +1,6 @@
 """The games folder, through the launcher: what earlier releases stored, and files that cannot be read."""
 
+import os
 import queue
 import shutil
 from concurrent.futures import ThreadPoolExecutor
@@ -14,12 +15,17 @@ from net.log.journal import Journal
 from net.log.wire import encode
 from sixes_tui.rules import Rules
 from sixes_tui.table.api.client import Player
-from sixes_tui.table.api.events import GameEnded
+from sixes_tui.table.api.events import GameEnded, RoundEnded, YourTurn
 from sixes_tui.table.api.failures import Failure, Trouble
+from sixes_tui.table.api.intents import Play
 from sixes_tui.table.api.views import Options
 from sixes_tui.table.runtime.launcher import TableLauncher
+from sixes_tui.table.storage.player_key import player_key
+from sixes_tui.table.storage.room_file import RoomFile
 from sixes_tui.table.storage.store import Store
 from sixes_tui.table.storage.summary import SummaryV2
+from tests.support.simulator.world import speaking
+from tests.support.tables import table
 
 FORMATS = Path(__file__).parents[2] / "formats"
 BOT = Player("Ana", auto="easy")
@@ -143,3 +149,86 @@ def test_on_macos_a_sync_goes_past_the_drives_cache(tmp_path, monkeypatch):
     journal.append([b"entry"], sync=True)
     journal.close()
     assert asked == [51] * 3  # The new file, its folder, and the entry.
+
+
+def stopped_in_round_two(tables, name):
+    client, updates, results = (
+        tables.play(Player(name), Rules(players=3, first_to=3), Options()),
+        queue.SimpleQueue(),
+        [],
+    )
+    client.start(updates.put)
+    while not results:
+        for event in updates.get(timeout=120).events:
+            if isinstance(event, YourTurn):
+                client.send(Play(event.legal[0]))
+            results += [event.result] if isinstance(event, RoundEnded) else []
+    client.close()
+    return results[0]
+
+
+def test_an_unfinished_game_is_listed_with_its_owner_round_score_and_rules(tmp_path):
+    tables = TableLauncher(tmp_path)
+    result = stopped_in_round_two(tables, "Ana")
+    (saved,) = tables.unfinished()
+    assert (saved.owner, saved.game.round, saved.game.rules.first_to) == ("Ana", 2, 3)
+    assert (saved.game.chips, saved.game.wins) == (result.chips, result.game.wins)
+
+
+@pytest.mark.usefixtures("quick")
+def test_so_is_one_that_the_first_release_began(games):
+    with speaking(1):
+        world = table(1, Rules(players=3, rounds=3), pace=1)
+    world.run(lambda: world.nodes[0].all(RoundEnded))
+    (games / "abc-0.journal").write_bytes(first_line("journal", 1) + b"".join(map(pack, world.nodes[0].disk)))
+    (saved,) = TableLauncher(games.parent).unfinished()
+    assert (saved.game.round, saved.game.chips) == (2, world.nodes[0].all(RoundEnded)[0].result.chips)
+
+
+def test_a_game_is_forgotten_only_if_its_id_is_clear_and_it_is_not_open(games):
+    for name in ("abc-0.sixes", "abc-0.summary", "abc-1.journal", "abd-0.journal"):
+        (games / name).touch()
+    tables, held = TableLauncher(games.parent), Journal(games / "abd-0.journal")
+    for game, trouble in [
+        ("abc", Trouble.SEVERAL_GAMES),
+        ("", Trouble.NO_SUCH_GAME),
+        ("*", Trouble.NO_SUCH_GAME),
+        ("../games/abc-0", Trouble.NO_SUCH_GAME),
+        ("abd", Trouble.GAME_IN_USE),
+    ]:
+        with pytest.raises(Failure) as failure:
+            tables.forget(game)
+        assert failure.value.trouble is trouble
+    held.close()
+    assert [path.name for path in tables.forget("abc-0")] == ["abc-0.sixes", "abc-0.summary"]
+    tables.forget("abd")
+    assert [path.name for path in games.iterdir()] == ["abc-1.journal"]
+
+
+def test_what_a_killed_process_left_half_written_is_cleared_away(games):
+    old, new = games / ".sixes-a.part", games / ".sixes-b.part"
+    for draft in (old, new):
+        draft.touch()
+    os.utime(old, (0, 0))
+    Store(games.parent).prepare()
+    assert list(games.iterdir()) == [new]
+
+
+def test_each_name_has_one_lasting_key_that_only_its_owner_can_read(tmp_path):
+    keys = [player_key(tmp_path, name).key for name in ("Ana", "ANA", "Bo")]
+    assert keys[0] == keys[1] != keys[2]
+    assert player_key(tmp_path / "players", "Ana").key != keys[0]
+    for path in (tmp_path / "players").glob("*.key"):
+        assert os.name == "nt" or path.stat().st_mode & 0o777 == 0o600
+        path.write_bytes(path.read_bytes()[:-1])
+    with pytest.raises(Failure, match="damaged"):
+        player_key(tmp_path, "Ana")
+
+
+def test_a_standing_table_starts_afresh_from_a_damaged_file_and_keeps_that(games):
+    (games / "port-7.room").write_bytes(b"junk")
+    room = RoomFile(games, 7)
+    with pytest.raises(Failure, match="port in use"):
+        RoomFile(games, 7)
+    assert room.load() is None and (games / "port-7.damaged").read_bytes() == b"junk"
+    room.close()
