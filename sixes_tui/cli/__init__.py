@@ -61,6 +61,10 @@ def _run(args: argparse.Namespace, context: Context) -> int:
         from sixes_tui.cli import reports
 
         return reports.COMMANDS[args.command](args, context)
+    if args.command == "serve":
+        from sixes_tui.cli.serve import serve
+
+        return serve(args, context)
     from sixes_tui.cli import table_commands
 
     return table_commands.COMMANDS[args.command](args, context)

@@ -1,11 +1,13 @@
-"""The house rules as flags."""
+"""The house rules as flags, and the table that the flags ask for."""
 
 import argparse
 
 from sixes_tui.cli.context import UsageError
 from sixes_tui.rules import PRESETS, BadRules, Rules
+from sixes_tui.table.api.views import Options
 from sixes_tui.ui.language import _
 from sixes_tui.ui.rule_descriptions import HOUSE_RULES, Switch, with_changes
+from sixes_tui.ui.usual_table import UsualTable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,3 +33,16 @@ def chosen_rules(args: argparse.Namespace, players: int | None = None) -> Rules:
         from sixes_tui.ui.words import bad_rules_text
 
         raise UsageError(bad_rules_text(error)) from error
+
+
+def hosted_table(args: argparse.Namespace) -> UsualTable:
+    """What the flags of `host` or `serve` ask for."""
+    rules = chosen_rules(args)
+    if args.start_at is not None and args.start_at > rules.players:
+        raise UsageError(_("--start-at cannot be more than the table's {n} seats.").format(n=rules.players))
+    if args.ssh and args.ssh == args.port:
+        raise UsageError(_("--ssh needs a port other than the table's."))
+    if args.web and args.web in (args.port, args.ssh):
+        raise UsageError(_("--web needs a port other than the table's and the SSH door's."))
+    options = Options(grace=args.grace, turn_clock=args.turn_clock, hints=not args.no_hints, bots=args.bots)
+    return UsualTable(rules, options, args.port, args.start_at, args.ssh, args.web)

@@ -17,15 +17,17 @@ from sixes_tui.ui.console import decode_line
 from sixes_tui.ui.language import LANGUAGES, _
 from sixes_tui.ui.look import Look, to_ascii
 from sixes_tui.ui.settings import MAX_PACE, read_seconds
+from sixes_tui.ui.usual_table import MAX_PORT, SSH_PORT, WEB_PORT
 
 if TYPE_CHECKING:
     from _typeshed import SupportsWrite
 
 MAX_WAIT = 86_400
 """Seconds of grace or turn clock: a day, as `Options` allows."""
+MAX_GAMES = 1_000_000
 
 _UNSET = {"json": False, "plain": False, "ascii": False, "log": None} | dict.fromkeys(
-    ("name", "auto", "pace", "record", "bind", "password")
+    ("name", "auto", "pace", "record", "bind", "password", "games")
 )
 """Values for the flags that a command lacks, or that may stand before it or after."""
 
@@ -99,12 +101,16 @@ def build_parser(arguments: Sequence[str] | None = None) -> argparse.ArgumentPar
         return sub.add_argument
 
     command("play", _("play against bots"), _name_flag, _seat_flags, _table_flags, house.add_arguments)
-    hosting = (_name_flag, _seat_flags, _network_flags, _host_flags, _ssh_flag, _table_flags)
-    command("host", _("open a table for friends"), *hosting, house.add_arguments)
-    add = command("join", _("join a table, or list those nearby"), _name_flag, _seat_flags, _network_flags)
+    sitting = (_name_flag, _seat_flags, _network_flags)
+    hosting = (*sitting, _host_flags, _door_flags, _table_flags, house.add_arguments)
+    command("host", _("open a table for friends"), *hosting, _games_flag)
+    command("serve", _("keep a standing table, with no seat, until stopped"), *hosting)
+    add = command("join", _("join a table, or list those nearby"), *sitting, _games_flag)
     add("address", nargs="?", metavar="ADDR", help=_("as the host's screen shows it"))
     add("--watch", action="store_true", help=_("look on, without a seat"))
-    add = command("resume", _("go back to an unfinished game"), _seat_flags, _network_flags, _ssh_flag)
+    add = command(
+        "resume", _("go back to an unfinished game"), _seat_flags, _network_flags, _door_flags, _games_flag
+    )
     add("game", nargs="?", metavar="GAME", help=_("its id, from “sixes history” (default: the latest)"))
     add = command("verify", _("check a game's record, offline"))
     _takes_file(add("file", type=_path, metavar="FILE", help=_("the record")))
@@ -161,7 +167,7 @@ def _network_flags(parser: argparse.ArgumentParser) -> None:
 def _host_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     meaning = _("the port (default {n}; 0 takes any free one)").format(n=DEFAULT_PORT)
-    add("--port", type=_whole(0, 65535), default=DEFAULT_PORT, metavar="N", help=meaning)
+    add("--port", type=_whole(0, MAX_PORT), default=DEFAULT_PORT, metavar="N", help=meaning)
     add("--start-at", type=_whole(1, 8), metavar="N", help=_("start once N people are seated, you included"))
     meaning = _("how long to wait for a lost player (default {n})").format(n=Options().grace)
     add("--grace", type=_whole(1, MAX_WAIT), default=Options().grace, metavar="SECONDS", help=meaning)
@@ -170,9 +176,19 @@ def _host_flags(parser: argparse.ArgumentParser) -> None:
     add("--turn-clock", type=_whole(0, MAX_WAIT), default=clock, metavar="SECONDS", help=meaning)
 
 
-def _ssh_flag(parser: argparse.ArgumentParser) -> None:
-    meaning = _("let guests in by SSH on this port (0 takes any free one)")
-    parser.add_argument("--ssh", type=_whole(0, 65535), metavar="PORT", help=meaning)
+def _door_flags(parser: argparse.ArgumentParser) -> None:
+    for flag, port, meaning in (
+        ("--ssh", SSH_PORT, _("let guests in by SSH (default port {n}; 0 takes any free one)")),
+        ("--web", WEB_PORT, _("let guests in by browser (default port {n}; 0 takes any free one)")),
+    ):
+        parser.add_argument(
+            flag, type=_whole(0, MAX_PORT), nargs="?", const=port, metavar="PORT", help=meaning.format(n=port)
+        )
+
+
+def _games_flag(parser: argparse.ArgumentParser) -> None:
+    meaning = _("with --json or a pipe, stay until you have played N games (0 is no limit)")
+    parser.add_argument("--games", type=_whole(0, MAX_GAMES), metavar="N", help=meaning)
 
 
 def _table_flags(parser: argparse.ArgumentParser) -> None:

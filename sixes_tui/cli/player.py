@@ -17,17 +17,22 @@ from sixes_tui.ui.look import to_ascii
 
 def chosen_player(args: argparse.Namespace, context: Context) -> Player:
     settings = context.settings
-    if args.name and (problem := settings.save(replace(settings.current, name=clean(args.name, MAX_NAME)))):
+    name = clean(args.name or "", MAX_NAME)
+    # A table's name, or that of a seat to go back to, is not a new name for the person.
+    renames = name and args.command not in ("serve", "resume")
+    if renames and (problem := settings.save(replace(settings.current, name=name))):
         context.warn(problem)
+    person = context.mode is not Mode.JSON and context.console.interactive
     watched = context.mode is not Mode.JSON and is_terminal(1)
     usual_pace = settings.current.seconds if watched else 0.0
     return Player(
-        name=settings.current.name or _login_name(context),
+        name=name or settings.current.name or _login_name(context),
         auto=args.auto,
         pace=usual_pace if args.pace is None else args.pace,
         record=args.record,
         bind=(args.bind or os.environ.get("SIXES_BIND", "")).strip() or None,
         password=os.environ.get("SIXES_PASSWORD") or (_ask_password() if args.password else None),
+        stays=person or context.guest or args.games is not None,
     )
 
 

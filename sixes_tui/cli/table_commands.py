@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from sixes_tui.cli.context import Context, Mode, UsageError, launcher
 from sixes_tui.cli.door import Doorway, sit_as_guest
-from sixes_tui.cli.house import chosen_rules
+from sixes_tui.cli.house import chosen_rules, hosted_table
 from sixes_tui.cli.player import chosen_player
 from sixes_tui.table.api.client import Client, Player
 from sixes_tui.table.api.views import Options
@@ -14,6 +14,7 @@ from sixes_tui.ui.app.opening import AtTable, Browse, Menu
 from sixes_tui.ui.gauge import Gauge
 from sixes_tui.ui.language import _
 from sixes_tui.ui.progress import shown_progress
+from sixes_tui.ui.stay import Stay
 
 
 def menu(args: argparse.Namespace, context: Context) -> int:
@@ -33,17 +34,14 @@ def play(args: argparse.Namespace, context: Context) -> int:
 
 
 def host(args: argparse.Namespace, context: Context) -> int:
-    rules = chosen_rules(args)
-    start_at = args.start_at
-    if start_at is not None and start_at > rules.players:
-        raise UsageError(_("--start-at cannot be more than the table's {n} seats.").format(n=rules.players))
-    if args.ssh and args.ssh == args.port:
-        raise UsageError(_("--ssh needs a port other than the table's."))
+    table = hosted_table(args)
+    start_at = table.start_at
     if start_at is None and (context.mode is Mode.JSON or not context.console.interactive):
-        start_at = rules.players  # There may be nobody to say “start”.
-    options = Options(grace=args.grace, turn_clock=args.turn_clock, hints=not args.no_hints, bots=args.bots)
+        start_at = table.rules.players  # There may be nobody to say “start”.
     return _sit_by_door(
-        args, context, lambda player: launcher().host(player, rules, options, args.port, start_at)
+        args,
+        context,
+        lambda player: launcher().host(player, table.rules, table.options, table.port, start_at),
     )
 
 
@@ -110,10 +108,13 @@ def _sit(
     player = player or chosen_player(args, context)
     if context.mode is Mode.SCREEN:
         return context.screen(AtTable(open_table, gauge), player)
+    stay = None if args.games is None else Stay(args.games, watching=getattr(args, "watch", False))
     if context.mode is Mode.JSON:
-        from sixes_tui.ui.json_lines import run_json
+        from sixes_tui.ui.json_table import run_json
 
-        return run_json(open_table(player), context.console, lambda: doorway.shown if doorway else None)
+        return run_json(
+            open_table(player), context.console, lambda: (doorway.shown if doorway else None, None), stay
+        )
     from sixes_tui.ui.plain.table import run_plain
 
     _before_plain(args, context)

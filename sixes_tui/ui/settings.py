@@ -4,14 +4,15 @@ import codecs
 import os
 import tomllib
 import unicodedata
-from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from collections.abc import Mapping, MutableMapping
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
 from sixes_tui.rules import Rules
 from sixes_tui.table.api.text import MAX_NAME, clean
 from sixes_tui.ui.language import LANGUAGES, _, current_language, locale_language
+from sixes_tui.ui.usual_table import UsualTable
 
 VERSION = 1
 MAX_BYTES = 64 * 1024
@@ -23,6 +24,9 @@ THEMES = ("dark", "light", "colour-blind")
 PACES = {"slow": 1.5, "normal": 0.8, "fast": 0.3, "instant": 0.0}
 """Seconds before each bot's move."""
 MAX_PACE = 10
+_SECTIONS = {"table": "usual_table", "solo": "usual_solo"}
+"""By field, the settings that have a section of the file to themselves."""
+_PLAIN_TABLE = UsualTable()
 
 
 def read_seconds(text: str) -> float | None:
@@ -47,6 +51,12 @@ class Settings:
     motion: bool | None = None
     """None is on, except over SSH."""
     bell: bool = True
+    only_card: bool = False
+    """Your only legal card is played for you."""
+    table: UsualTable = _PLAIN_TABLE
+    """The last table for friends that was set up in a menu."""
+    solo: UsualTable = _PLAIN_TABLE
+    """The last game against bots that was."""
 
     @property
     def seconds(self) -> float:
@@ -69,6 +79,7 @@ _CHOICES: dict[str, Mapping[str, object]] = {
     "language": {"auto": None} | {code: code for code in LANGUAGES},
     "motion": {"auto": None} | _SWITCH,
     "bell": _SWITCH,
+    "only-card": _SWITCH,
 }
 _SPELLINGS = {
     **dict.fromkeys(("yes", "on", "1", "si"), "true"),
@@ -163,9 +174,14 @@ def _fold(value: object) -> str:
     )
 
 
+def _field(written: str) -> str:
+    return _fold(written).replace("-", "_")
+
+
 def _understand(table: Mapping[str, Any]) -> tuple[Settings, list[str]]:
     values: dict[str, Any] = {}
     warnings = []
+    sections = {_fold(section): name for name, section in _SECTIONS.items()}
     for written, value in table.items():
         key, shown = _fold(written), clean(str(value), 40)
         if key in values:
@@ -182,6 +198,13 @@ def _understand(table: Mapping[str, Any]) -> tuple[Settings, list[str]]:
                 values[key] = clean(str(value), MAX_NAME)
             else:
                 warnings.append(_("“name” must be text in quotes."))
+        elif key in sections and isinstance(value, dict):
+            try:
+                values[sections[key]] = UsualTable.from_names({_field(name): value[name] for name in value})
+            except ValueError as error:
+                warnings.append(
+                    _("“{key}” makes no table, and is ignored: {why}").format(key=written, why=error)
+                )
         elif key in _CHOICES:
             word = _fold(value)
             if key == "language":
@@ -197,7 +220,7 @@ def _understand(table: Mapping[str, Any]) -> tuple[Settings, list[str]]:
                 )
         else:
             warnings.append(_("“{key}” is not a setting, and is ignored.").format(key=clean(written, 40)))
-    return replace(Settings(), **values), warnings
+    return Settings(**{_field(key): value for key, value in values.items()}), warnings
 
 
 def _update(path: Path, changes: Mapping[str, object]) -> None:
@@ -216,14 +239,30 @@ def _update(path: Path, changes: Mapping[str, object]) -> None:
             document = tomlkit.parse(text)
         except tomlkit.exceptions.TOMLKitError as error:
             raise _Unusable(str(error)) from error
-        spelled = {_fold(key): key for key in table}
+        spelled = {_field(key): key for key in table}
         if "version" not in spelled:
             document["version"] = VERSION
         for key, value in changes.items():
-            if isinstance(table.get(spelled.get(key, key)), dict | list):
-                raise _Unusable(_("“{key}” holds something that would be lost.").format(key=key))
-            document[spelled.get(key, key)] = "auto" if value is None else value
+            name = _SECTIONS.get(key, key)
+            written = spelled.get(name, name)
+            old = table.get(written)
+            if isinstance(value, UsualTable) and isinstance(old, dict | None):
+                _update_section(document.setdefault(written, tomlkit.table()), value)
+            elif isinstance(value, UsualTable) or isinstance(old, dict | list):
+                raise _Unusable(_("“{key}” holds something that would be lost.").format(key=name))
+            else:
+                document[written] = "auto" if value is None else value
         mode = path.stat().st_mode & 0o777 if path.exists() else 0o600
         if not mode & 0o200:
             raise _Unusable(_("the file is read-only"))
         write_whole(path, [tomlkit.dumps(document).replace("\n", os.linesep).encode()], mode)
+
+
+def _update_section(section: MutableMapping[str, Any], table: UsualTable) -> None:
+    """Only what is unusual is written."""
+    spelled, usual = {_field(key): key for key in section}, _PLAIN_TABLE.by_name()
+    for name, value in table.by_name().items():
+        if value != usual[name]:
+            section[spelled.get(name, name)] = value
+        elif name in spelled:
+            del section[spelled[name]]

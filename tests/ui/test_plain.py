@@ -11,7 +11,8 @@ from sixes_tui.table.api.views import LobbyView, Options, RoundResult
 from sixes_tui.ui.language import set_language
 from sixes_tui.ui.plain import telling
 from sixes_tui.ui.plain.commentary import Commentary
-from sixes_tui.ui.plain.vocabulary import read_change, read_command
+from sixes_tui.ui.plain.vocabulary import read_command
+from sixes_tui.ui.rule_changes import RuleChanges
 from tests.support.piped import Piped, run
 from tests.support.terminal import CTRL_D, Terminal, sixes
 
@@ -203,9 +204,9 @@ def test_commands_are_told_from_cards(line, read):
 
 def test_the_host_sets_rules_by_the_names_of_the_flags():
     lobby = LobbyView(("A", "B", "C", "D"), 0, Rules(rounds=3), Options(), ())
-    assert read_change("pay-for-cards on", lobby).rules == Rules(rounds=3, pay_for_cards=True)
-    assert read_change("rounds 0", lobby).rules == Rules()
-    assert read_change("rules cinquillo", lobby).rules.target == 30
-    assert read_change("hints off", lobby).options == Options(hints=False)
-    assert "more people" in read_change("players 3", lobby)
-    assert "You can set" in read_change("chips many", lobby)
+    assert RuleChanges().read("pay-for-cards on", lobby).rules == Rules(rounds=3, pay_for_cards=True)
+    assert RuleChanges().read("rounds 0", lobby).rules == Rules()
+    assert RuleChanges().read("rules cinquillo", lobby).rules.target == 30
+    assert RuleChanges().read("hints off", lobby).options == Options(hints=False)
+    assert "more people" in RuleChanges().read("players 3", lobby)
+    assert "You can set" in RuleChanges().read("chips many", lobby)

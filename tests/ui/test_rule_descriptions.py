@@ -11,7 +11,7 @@ from sixes_tui.table.api.views import LobbyView, Options
 from sixes_tui.ui import words
 from sixes_tui.ui.app.pages.house_rules import RulesForm
 from sixes_tui.ui.json_lines import rules_json
-from sixes_tui.ui.plain.vocabulary import read_change
+from sixes_tui.ui.rule_changes import RuleChanges
 from sixes_tui.ui.rule_descriptions import HOUSE_RULES, Switch
 
 each_rule = pytest.mark.parametrize("rule", HOUSE_RULES, ids=lambda rule: rule.flag)
@@ -24,7 +24,7 @@ def unusual(rule):
 
 
 def typed(text, rules):
-    return read_change(text, LobbyView(("Ana",), 0, rules, Options(), ()))
+    return RuleChanges().read(text, LobbyView(("Ana",), 0, rules, Options(), ()))
 
 
 def test_every_field_of_the_rules_is_described_once():

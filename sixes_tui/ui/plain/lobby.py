@@ -1,20 +1,19 @@
 """What the lines typed in a plain lobby do."""
 
-from dataclasses import replace
-
 from sixes_tui.table.api import intents
 from sixes_tui.table.api.client import Client
 from sixes_tui.table.api.views import LobbyView
 from sixes_tui.ui.derived import without_bots
 from sixes_tui.ui.language import _
 from sixes_tui.ui.plain import telling
-from sixes_tui.ui.plain.vocabulary import not_now, read_change
+from sixes_tui.ui.plain.vocabulary import not_now
+from sixes_tui.ui.rule_changes import RuleChanges
 
 
 class LobbyCommands:
     def __init__(self, client: Client) -> None:
         self._client = client
-        self._sent: intents.Configure | None = None
+        self.changes = RuleChanges()
 
     def obey(self, command: str | None, rest: str, view: LobbyView) -> list[str]:
         """Returns what to answer at once. What the table makes of it comes with the next view."""
@@ -29,19 +28,15 @@ class LobbyCommands:
             return []
         if command == "remove":
             return self._remove(rest, view)
-        view = self._as_asked(view)
-        change = read_change(rest, view) if command == "set" else without_bots(view) or _why_no_change(view)
+        if command == "no bots":
+            if without_bots(asked := self.changes.as_asked(view)) is None:
+                return [_why_no_change(asked)]
+            rest = f"players {len(view.names)}"
+        change = self.changes.read(rest, view)
         if isinstance(change, str):
             return [change]
-        self._sent = change
         self._client.send(change)
         return []
-
-    def _as_asked(self, view: LobbyView) -> LobbyView:
-        """Lines can come faster than views, and a change made to an old view would undo the one before."""
-        if self._sent is None or self._sent.rules.players < len(view.names):  # The table ignored that one.
-            return view
-        return replace(view, rules=self._sent.rules, options=self._sent.options)
 
     def _remove(self, name: str, view: LobbyView) -> list[str]:
         for seated in view.names[1:]:

@@ -1,19 +1,11 @@
 """The words that a person can type at a plain table. English ones work in every language."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from sixes_tui.bots import LEVELS
-from sixes_tui.rules import PRESETS, BadRules, Suit, UnreadableCard, parse_card
-from sixes_tui.table.api.intents import Configure
-from sixes_tui.table.api.views import LobbyView
-from sixes_tui.ui import words
+from sixes_tui.rules import Suit, UnreadableCard, parse_card
 from sixes_tui.ui.language import N_, _
 from sixes_tui.ui.look import to_ascii
-from sixes_tui.ui.rule_descriptions import HOUSE_RULES, Count, Switch
 from sixes_tui.ui.settings import PACES, read_seconds
-
-MAX_CLOCK = 3600
 
 _ANYWHERE = {
     N_("players"): N_("who is here, with their cards and chips"),
@@ -43,9 +35,6 @@ _AT_TABLE = {
 }
 _KEYS = {"?": "help", "h": "hint", "q": "quit", "exit": "quit", "repeat": "recent", "last": "recent"}
 _WITH_MORE = ("say", "mute", "remove", "set", "pace", "suit", "recent", "table", "hand")
-
-_RULES = {rule.flag: rule for rule in HOUSE_RULES}
-_ON_OFF = {"": True, "on": True, "yes": True, "si": True, "off": False, "no": False}
 
 
 def read_command(line: str) -> tuple[str | None, str]:
@@ -97,46 +86,3 @@ def help_lines(*, lobby: bool, host: bool) -> Iterator[str]:
     here = (_FOR_HOST if host else {}) if lobby else _AT_TABLE
     for word, meaning in (here | _ANYWHERE).items():
         yield f"{_(word)}: {_(meaning)}."
-
-
-def read_change(text: str, view: LobbyView) -> Configure | str:
-    """What `set TEXT` asks for, or why it cannot be done. The names are those of the flags."""
-    name, _space, value = text.lower().removeprefix("--").partition(" ")
-    number = int(value) if value.isdecimal() and len(value) < 9 else None
-    switch = _ON_OFF.get(to_ascii(value))
-    rules, options, rule = view.rules, view.options, _RULES.get(name)
-    try:
-        if rule and isinstance(rule.kind, Count) and number is not None:
-            rules = rule.set(rules, number)
-        elif rule and isinstance(rule.kind, Count) and rule.kind.unset and switch is False:
-            rules = rule.set(rules, 0)
-        elif rule and isinstance(rule.kind, Switch) and switch is not None:
-            rules = rule.set(rules, switch)
-        elif name == "rules" and value in PRESETS:
-            rules = PRESETS[value]
-        elif name == "bots" and value in LEVELS:
-            options = replace(options, bots=value)
-        elif name == "hints" and switch is not None:
-            options = replace(options, hints=switch)
-        elif name == "turn-clock" and number is not None and number <= MAX_CLOCK:
-            options = replace(options, turn_clock=number)
-        else:
-            choices = [
-                *(f"{rule.flag} {_values(rule.kind)}" for rule in HOUSE_RULES),
-                "turn-clock N",
-                "hints on/off",
-                f"bots {'/'.join(LEVELS)}",
-                f"rules {'/'.join(PRESETS)}",
-            ]
-            return _("You can set: {choices}.").format(choices=", ".join(choices))
-    except BadRules as error:
-        return words.bad_rules_text(error)
-    if rules.players < len(view.names):
-        return _("There are more people here than that.")
-    return Configure(rules, options)
-
-
-def _values(kind: Switch | Count) -> str:
-    if isinstance(kind, Switch):
-        return "on/off"
-    return kind.placeholder.replace("|", "/") + "/off" * bool(kind.unset)

@@ -1,0 +1,69 @@
+"""A standing table's log: one short line for each thing that happens. It holds no card and no chat."""
+
+from collections.abc import Iterator
+
+from sixes_tui.table.api import events
+from sixes_tui.table.api.client import Update
+from sixes_tui.table.api.views import LobbyView, TableView
+from sixes_tui.ui import words
+from sixes_tui.ui.derived import room_of
+from sixes_tui.ui.language import _
+from sixes_tui.ui.plain import room_telling, telling
+from sixes_tui.ui.words.standings import credited
+
+_LOGGED = (
+    events.Left,
+    events.Back,
+    events.Away,
+    events.Here,
+    events.CarriedOn,
+    events.Caught,
+    events.RecordNotWritten,
+)
+
+
+class ServiceLog:
+    def __init__(self) -> None:
+        self._room: LobbyView | None = None
+        self._table: TableView | None = None
+        self._unfinished = False
+
+    def lines(self, update: Update) -> Iterator[str]:
+        view = update.view
+        if room := room_of(view):
+            yield from self._room_changes(self._room, room)
+            self._room = room
+        if isinstance(view, TableView):
+            for event in update.events:
+                yield from self._event(event, view)
+            if view.pause and not (self._table and self._table.pause):
+                yield _("The table is paused.")
+            elif self._table and self._table.pause and not view.pause:
+                yield _("Play goes on.")
+            self._table = view
+        elif self._unfinished:
+            self._table, self._unfinished = None, False
+            yield _("The game was abandoned.")
+
+    def _room_changes(self, old: LobbyView | None, new: LobbyView) -> Iterator[str]:
+        yield from room_telling.ways_in(old, new)
+        yield from room_telling.new_rules(old, new)
+        before, now = (*old.names, *old.queue) if old else (), (*new.names, *new.queue)
+        yield from (_("{name} has gone.").format(name=name) for name in before if name not in now)
+        yield from (_("{name} has arrived.").format(name=name) for name in now if name not in before)
+        if new.watchers != (old.watchers if old else 0):
+            yield _("Watching: {n}.").format(n=new.watchers)
+
+    def _event(self, event: events.Event, view: TableView) -> Iterator[str]:
+        # By now the view may be of the next game, with other people.
+        ends_last = isinstance(event, events.GameEnded | events.RoundEnded) and not view.results
+        view = self._table if ends_last and self._table else view
+        names = telling.names_of(view)
+        if isinstance(event, events.Started):
+            self._unfinished = True
+            yield _("A game begins: {names}.").format(names=words.listing(event.names))
+        elif isinstance(event, events.RoundEnded):
+            yield words.event_text(event, view.game, *credited(names, None, event.result.absent), "french")
+        elif isinstance(event, (events.GameEnded, *_LOGGED)):
+            self._unfinished &= not isinstance(event, events.GameEnded)
+            yield words.event_text(event, view.game, names, None, "french")

@@ -1,0 +1,43 @@
+"""The table that a menu offers first: the last one that was set up there."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from sixes_tui.rules import Rules
+from sixes_tui.table.api.client import DEFAULT_PORT
+from sixes_tui.table.api.views import Options
+
+SSH_PORT = 2222
+WEB_PORT = 6641
+MAX_PORT = 65535
+
+_NUMBERS = {"port": (0, MAX_PORT), "start_at": (1, 8), "ssh": (0, MAX_PORT), "web": (0, MAX_PORT)}
+
+
+@dataclass(frozen=True)
+class UsualTable:
+    rules: Rules = field(default_factory=Rules)
+    options: Options = field(default_factory=Options)
+    port: int = DEFAULT_PORT
+    start_at: int | None = None
+    ssh: int | None = None
+    """The door's port, like `web`. None keeps it shut."""
+    web: int | None = None
+
+    def by_name(self) -> dict[str, Any]:
+        return asdict(self.rules) | asdict(self.options) | {name: getattr(self, name) for name in _NUMBERS}
+
+    @classmethod
+    def from_names(cls, values: Mapping[str, Any]) -> "UsualTable":
+        """What `values` lacks is as usual, and other names are ignored. Raises `ValueError`."""
+        numbers = {name: values[name] for name in _NUMBERS if name in values}
+        for name, number in numbers.items():
+            low, high = _NUMBERS[name]
+            if type(number) is not int or not low <= number <= high:
+                raise ValueError(f"{name} is from {low} to {high}")
+        rules, options = (
+            {name: values.get(name, usual) for name, usual in asdict(part).items()}
+            for part in (Rules(), Options())
+        )
+        return cls(Rules(**rules), Options(**options), **numbers)
