@@ -4,13 +4,11 @@ import asyncio
 import contextlib
 import logging
 import os
-import socket
 import threading
 from pathlib import Path
 
-from net.transport.address import join_address
-from net.transport.errors import CannotBind
-from net.transport.interfaces import bound_host
+from sixes_tui.doors.house import House
+from sixes_tui.doors.listening import DoorError, listen
 from sixes_tui.ssh.folder import Folder, NotAKey
 from sixes_tui.ui.language import _
 
@@ -18,10 +16,6 @@ __all__ = ["DoorError", "SshDoor"]
 
 _CLOSING_TIME = 5.0
 _log = logging.getLogger(__name__)
-
-
-class DoorError(Exception):
-    """The door cannot be opened. The message says why."""
 
 
 class SshDoor:
@@ -34,9 +28,10 @@ class SshDoor:
             raise DoorError(_("the SSH door needs pseudo-terminals, which this system lacks"))
         # These import what only a system with pseudo-terminals has.
         from sixes_tui.ssh.server import serve
-        from sixes_tui.ssh.visit import House
+        from sixes_tui.ssh.visit import Entrance
 
         try:
+            self._house = House(folder, table=table, bind=bind, password=password)
             private = Folder(folder)
             keys = private.host_keys()
         except OSError as error:
@@ -45,18 +40,18 @@ class SshDoor:
         except NotAKey as error:
             problem = _("{path} is not an SSH key; delete it to get a new one")
             raise DoorError(problem.format(path=error)) from None
-        listening = _listen(bind, port)
+        listening = listen(bind, port)
         self.port: int = listening.getsockname()[1]
         self.fingerprint = keys[0].get_fingerprint()
         self._closing = asyncio.Event()
         self._loop = asyncio.new_event_loop()
         # The default would write over the host's screen.
         self._loop.set_exception_handler(lambda _, context: _log.info("SSH door: %s", context["message"]))
-        self._house = House(private, table, bind, password)
+        entrance = Entrance(self._house, private)
 
         def run() -> None:
             with listening, asyncio.Runner(loop_factory=lambda: self._loop) as runner:
-                runner.run(serve(listening, keys, self._house, self._closing))
+                runner.run(serve(listening, keys, entrance, self._closing))
 
         self._thread = threading.Thread(target=run, name="ssh door", daemon=True)
         self._thread.start()
@@ -64,30 +59,10 @@ class SshDoor:
     @property
     def guests(self) -> int:
         """How many guests have a game running."""
-        return len(self._house.playing)
+        return self._house.guests
 
     def close(self) -> None:
         """Hang up on every guest and wait for their processes. Their games can be resumed."""
         with contextlib.suppress(RuntimeError):  # Closed already.
             self._loop.call_soon_threadsafe(self._closing.set)
         self._thread.join(_CLOSING_TIME)
-
-
-def _listen(bind: str | None, port: int) -> socket.socket:
-    where = join_address(bind or "*", port)
-    try:
-        host = bound_host(bind)
-        both = host is None and socket.has_dualstack_ipv6()
-        family = socket.AF_INET6 if both or ":" in (host or "") else socket.AF_INET
-        # A link-local address needs the number of its interface, which only this gives.
-        details = socket.getaddrinfo(host, 0, family, flags=socket.AI_NUMERICHOST)[0][4][2:] if host else ()
-        return socket.create_server((host or "", port, *details), family=family, dualstack_ipv6=both)
-    except socket.gaierror:
-        reason = _("no such interface")
-    except OSError as error:
-        reason = os.strerror(error.errno) if error.errno else str(error)
-    except OverflowError:
-        reason = _("no such port")
-    except CannotBind:
-        reason = _("not an IP address")
-    raise DoorError(_("cannot open the SSH door on {where}: {reason}").format(where=where, reason=reason))

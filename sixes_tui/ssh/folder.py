@@ -1,25 +1,19 @@
-"""The door's private folder: the host keys, and a home for each guest, named after a secret of theirs."""
+"""The SSH door's private folder: the host keys, and which home belongs to a key or a seat code."""
 
-import contextlib
-import hashlib
-import os
 import secrets
-import shutil
 import time
 from pathlib import Path
 
 import asyncssh
 
 from net.files import write_whole
+from sixes_tui.doors.homes import Homes, seat_saved
 
 CODE_LETTERS = "23456789abcdefghjkmnpqrstuvwxyz"
 """No two of them look alike."""
 
 CODE_LENGTH = 12
 """59 bits, which nobody guesses at three tries a connection."""
-
-KEEP_HOMES = 30 * 24 * 3600
-"""Seconds after a guest's last visit."""
 
 _OWNER = "owner"
 """The file in a home that says under what name it is used, and whether by key. Older homes have none."""
@@ -38,13 +32,7 @@ class Folder:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._opened = time.time()
-        self._homes = path.absolute() / "guests"
-        for folder in (path, self._homes):
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            folder.chmod(0o700)
-        for home in self._homes.iterdir():
-            if time.time() - home.stat().st_mtime > KEEP_HOMES:
-                shutil.rmtree(home, ignore_errors=True)
+        self._homes = Homes(path)
 
     def host_keys(self) -> list[asyncssh.SSHKey]:
         """The key that is shown to guests, and one for clients too old to know its kind."""
@@ -52,24 +40,18 @@ class Folder:
 
     def home_of_key(self, public_key: bytes, name: str) -> Path:
         """The name counts too, so that two people who share an account and its key get a seat each."""
-        return self._homes / _home_name("door key", public_key, name.encode())
+        return self._homes.of("door key", public_key, name.encode())
 
     def home_of_code(self, typed: str) -> Path:
         letters = "".join(char for char in typed.lower() if char.isalnum())
-        return self._homes / _home_name("door code", letters.encode())
+        return self._homes.of("door code", letters.encode())
 
-    def enter(self, home: Path, name: str, *, by_key: bool) -> None:
-        home.mkdir(mode=0o700, exist_ok=True)
+    def label(self, home: Path, name: str, *, by_key: bool) -> None:
         write_whole(home / _OWNER, [_owner(name, by_key)])
-        os.utime(home)
 
     def seat_time(self, home: Path) -> float:
         """When a seat was last saved there, or 0. All those at this door's table are equal."""
-        times = [0.0]
-        for kept in [*home.glob("games/*.journal"), *home.glob("games/*.seat")]:
-            with contextlib.suppress(OSError):
-                times.append(kept.stat().st_mtime)
-        return min(max(times), self._opened)
+        return min(seat_saved(home), self._opened)
 
     def freshest_seat(self, name: str, *, by_key: bool) -> float:
         """The latest `seat_time` of the homes that may belong to someone of this name."""
@@ -80,7 +62,7 @@ class Folder:
             except OSError:
                 return by_key
 
-        return max(map(self.seat_time, filter(may_be_theirs, self._homes.glob("*"))), default=0.0)
+        return max(map(self.seat_time, filter(may_be_theirs, self._homes.all())), default=0.0)
 
     def _host_key(self, name: str, kind: str) -> asyncssh.SSHKey:
         path = self._path / name
@@ -94,9 +76,3 @@ class Folder:
 
 def _owner(name: str, by_key: bool) -> bytes:
     return f"{'key' if by_key else 'code'} {name}".encode()
-
-
-def _home_name(label: str, *parts: bytes) -> str:
-    """Guests' seats are found by this, so it never changes, whatever the protocol's hashes do."""
-    framed = (len(part).to_bytes(4, "big") + part for part in (f"sixes/1/{label}".encode(), *parts))
-    return hashlib.sha256(b"".join(framed)).hexdigest()[:32]

@@ -11,7 +11,7 @@ from net.transport.limits import source_of
 from sixes_tui.ssh import hooks
 from sixes_tui.ssh.login import Login
 from sixes_tui.ssh.process import HANG_UP_TIME
-from sixes_tui.ssh.visit import House, Visit
+from sixes_tui.ssh.visit import Entrance, Visit
 from sixes_tui.ui.language import N_
 
 MAX_WAITING = 32
@@ -32,8 +32,8 @@ _FAREWELL_TIME = 0.3
 class SshCaller(asyncssh.SSHServer):
     """One connection. asyncssh refuses every kind of forwarding that is not allowed here, and none is."""
 
-    def __init__(self, house: House, callers: list["SshCaller"], first_host_key: str) -> None:
-        self._house = house
+    def __init__(self, entrance: Entrance, callers: list["SshCaller"], first_host_key: str) -> None:
+        self._entrance = entrance
         self._callers = callers
         self._first_host_key = first_host_key
         self._login: Login | None = None
@@ -62,7 +62,7 @@ class SshCaller(asyncssh.SSHServer):
         return self._login
 
     def _tries(self, name: bytes, method: bytes) -> None:
-        self._login = self._login or Login(self._house.folder, name)
+        self._login = self._login or Login(self._entrance.folder, name)
         self._method = method
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -93,18 +93,18 @@ class SshCaller(asyncssh.SSHServer):
     def session_requested(self) -> Visit | bool:
         if self.visit:
             return False
-        self.visit = Visit(self._house, self.login.name, self.login.key)
+        self.visit = Visit(self._entrance, self.login.name, self.login.key)
         return self.visit
 
 
 async def serve(
-    listening: socket.socket, keys: list[asyncssh.SSHKey], house: House, closing: asyncio.Event
+    listening: socket.socket, keys: list[asyncssh.SSHKey], entrance: Entrance, closing: asyncio.Event
 ) -> None:
     """Let guests in until `closing` is set, then end their games."""
     callers: list[SshCaller] = []
     acceptor = await asyncssh.listen(
         sock=listening,
-        server_factory=lambda: SshCaller(house, callers, keys[0].get_algorithm()),
+        server_factory=lambda: SshCaller(entrance, callers, keys[0].get_algorithm()),
         server_host_keys=keys,
         kex_algs=f"^{FIRST_EXCHANGE}",
         encoding=None,
@@ -117,9 +117,11 @@ async def serve(
         keepalive_interval=KEEPALIVE_EVERY,
         keepalive_count_max=KEEPALIVES_MISSED,
     )
+    tidying = asyncio.create_task(entrance.house.keep_tidy())
     await closing.wait()
+    tidying.cancel()
     acceptor.close()
-    visits = {caller.visit for caller in callers if caller.visit} | set(house.playing.values())
+    visits = {caller.visit for caller in callers if caller.visit} | set(entrance.playing.values())
     for visit in visits:
         visit.end(N_("The host has closed the door."))
     if tasks := [visit.task for visit in visits if visit.task]:

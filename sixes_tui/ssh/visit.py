@@ -2,9 +2,7 @@
 
 import asyncio
 import contextlib
-import hmac
 import logging
-import time
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -12,19 +10,13 @@ from pathlib import Path
 
 import asyncssh
 
-from net.transport.limits import Guesses
+from sixes_tui.doors.house import Guess, House, NoRoom
 from sixes_tui.ssh import FAILURE_TOLD
 from sixes_tui.ssh.folder import Folder, new_code
 from sixes_tui.ssh.login import decoded
 from sixes_tui.ssh.modes import TerminalModes
 from sixes_tui.ssh.process import GuestProcess, Locale, environment
 from sixes_tui.ui.language import N_, translate
-
-MAX_GUESTS = 8
-"""Games running at once, of about 80 MB each."""
-
-MAX_HOMES = 200
-"""Different guests while one door is open, so that nobody fills the disk with homes."""
 
 ANSWER_TIME = 120.0
 TRIES = 3
@@ -35,15 +27,11 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass
-class House:
+class Entrance:
     """What all the visits through one door share."""
 
+    house: House
     folder: Folder
-    table: str
-    bind: str | None
-    password: str | None = field(repr=False)
-    guesses: Guesses = field(default_factory=Guesses)
-    admitted: set[Path] = field(default_factory=set)
     playing: dict[Path, "Visit"] = field(default_factory=dict)
 
 
@@ -55,8 +43,8 @@ class _TurnedAway(Exception):
 class Visit(asyncssh.SSHServerSession[bytes]):
     """`key` is the public key that the guest has proved to hold, if any."""
 
-    def __init__(self, house: House, name: str, key: bytes | None) -> None:
-        self._house = house
+    def __init__(self, entrance: Entrance, name: str, key: bytes | None) -> None:
+        self._house, self._folder, self._playing = entrance.house, entrance.folder, entrance.playing
         self._name = name
         self._key = key
         self._locale = Locale()
@@ -122,9 +110,11 @@ class Visit(asyncssh.SSHServerSession[bytes]):
     async def _run(self) -> None:
         status = 1
         try:
-            status = await self._play(await self._admit())
+            status = await self._stay(await self._admit())
         except _TurnedAway as refusal:
             self._farewell = refusal.why
+        except NoRoom:
+            self._farewell = N_("The host's machine has no room for another guest.")
         except TimeoutError:
             self._show(b"\r\n")
             self._farewell = N_("No answer. Connect again when you are ready.")
@@ -148,16 +138,14 @@ class Visit(asyncssh.SSHServerSession[bytes]):
             raise _TurnedAway(N_("Sixes needs a terminal. Connect with `ssh -t`."))
         self._say(N_("Welcome to Sixes. Your game runs on the host's machine, which holds your hand."))
         self._say(N_("To keep your hand to yourself, install Sixes and use `sixes join`."))
-        house = self._house
         async with asyncio.timeout(ANSWER_TIME):
             home = await self._find_home()
-            # A guest who is back is not asked again, so a guesser cannot lock them out.
-            if house.password and home not in house.admitted:
-                await self._ask_password(house.password)
+            if self._house.needs_password(home):
+                await self._ask_password()
         return home
 
     async def _find_home(self) -> Path:
-        folder = self._house.folder
+        folder = self._folder
         if self._key is None:
             code = new_code()
             self._show(b"\r\n")
@@ -175,22 +163,22 @@ class Visit(asyncssh.SSHServerSession[bytes]):
     async def _ask_code(self, offered: Path) -> Path:
         for _ in range(TRIES):
             typed = await self._ask(N_("Press Enter to sit down, or type an earlier seat code:"), echo=True)
-            home = self._house.folder.home_of_code(typed) if typed.strip() else offered
+            home = self._folder.home_of_code(typed) if typed.strip() else offered
             if home == offered or home.is_dir():
                 return home
             self._say(N_("No seat has that code."))
         raise _TurnedAway(None)
 
-    async def _ask_password(self, password: str) -> None:
-        guesses, host = self._house.guesses, self._channel.get_extra_info("peername")[0]
+    async def _ask_password(self) -> None:
+        host = self._channel.get_extra_info("peername")[0]
         for _ in range(TRIES):
-            typed = await self._ask(N_("The table's password:"), echo=False)
-            if not guesses.admit(host, time.monotonic()):
-                raise _TurnedAway(N_("Too many tries. Wait a minute and connect again."))
-            if hmac.compare_digest(_composed(typed), _composed(password)):
-                guesses.forgive(host, time.monotonic())
-                return
-            self._say(N_("Wrong password."))
+            match self._house.try_password(await self._ask(N_("The table's password:"), echo=False), host):
+                case Guess.RIGHT:
+                    return
+                case Guess.WRONG:
+                    self._say(N_("Wrong password."))
+                case Guess.TOO_MANY:
+                    raise _TurnedAway(N_("Too many tries. Wait a minute and connect again."))
         raise _TurnedAway(None)
 
     async def _ask(self, prompt: str, *, echo: bool) -> str:
@@ -215,16 +203,22 @@ class Visit(asyncssh.SSHServerSession[bytes]):
                 line.append(key)
                 self._show(bytes((key,)) if echo else b"")
 
-    async def _play(self, home: Path) -> int:
-        house = self._house
+    async def _stay(self, home: Path) -> int:
         # The connection that a guest has lost may look alive here for a while yet.
-        while (earlier := house.playing.get(home)) and earlier.task:
+        while (earlier := self._playing.get(home)) and earlier.task:
             earlier.end(N_("You have taken this seat from another connection."))
             await asyncio.wait([earlier.task])
-        if len(house.playing) >= MAX_GUESTS or len(house.admitted | {home}) > MAX_HOMES:
-            raise _TurnedAway(N_("The host's machine has no room for another guest."))
-        house.folder.enter(home, self._name, by_key=self._key is not None)
-        house.admitted.add(home)
+        self._house.enter(home)
+        self._playing[home] = self
+        try:
+            self._folder.label(home, self._name, by_key=self._key is not None)
+            return await self._play(home)
+        finally:
+            del self._playing[home]
+            self._house.leave(home)
+
+    async def _play(self, home: Path) -> int:
+        house = self._house
         ends = [self._channel.get_extra_info(end)[:2] for end in ("peername", "sockname")]
         variables = environment(home, self._channel.get_terminal_type() or "", self._locale)
         variables["SSH_CONNECTION"] = " ".join(str(part) for end in ends for part in end)
@@ -234,11 +228,7 @@ class Visit(asyncssh.SSHServerSession[bytes]):
             variables["SIXES_PASSWORD"] = house.password
         self.game = GuestProcess(self._show_game)
         self.game.resize(*self._channel.get_terminal_size()[:2])
-        house.playing[home] = self
-        try:
-            status = await self.game.run(self._name, house.table, home, variables)
-        finally:
-            del house.playing[home]
+        status = await self.game.run(self._name, house.table, home, variables)
         if status not in (0, FAILURE_TOLD):
             _log.info("a guest's game stopped with status %d", status)
             stopped = N_("Your game has stopped. Connect again to get your seat back.")
@@ -260,7 +250,3 @@ class Visit(asyncssh.SSHServerSession[bytes]):
     def _show(self, data: bytes) -> None:
         with contextlib.suppress(BrokenPipeError):
             self._channel.write(data)
-
-
-def _composed(password: str) -> bytes:
-    return unicodedata.normalize("NFC", password).encode(errors="surrogatepass")

@@ -38,7 +38,7 @@ def test_a_fault_in_the_door_is_told_in_each_guests_own_language(visit, monkeypa
     def fail(*_, **__):
         raise RuntimeError(f"hush {tmp_path}")
 
-    monkeypatch.setattr(Folder, "enter", fail)
+    monkeypatch.setattr(Folder, "label", fail)
     assert "no pudo iniciar" in visit("-oSetEnv=LANG=es_MX.UTF-8")
     assert "could not start" in visit()
     assert "del anfitrion no pudo" in visit("-oSetEnv=LANG=es_ES.ISO-8859-1")
@@ -53,13 +53,13 @@ def test_a_game_that_cannot_even_be_imported(visit, monkeypatch, tmp_path):
 
 @pytest.mark.parametrize("term", ["xterm", "dumb"])
 def test_a_home_that_cannot_be_written(visit, monkeypatch, term):
-    enter = Folder.enter
+    label = Folder.label
 
     def spoil(self, home, *rest, **how):
-        enter(self, home, *rest, **how)
+        label(self, home, *rest, **how)
         (home / "games").touch()
 
-    monkeypatch.setattr(Folder, "enter", spoil)
+    monkeypatch.setattr(Folder, "label", spoil)
     shown = visit(env={"TERM": term})
     assert "cannot store your game" in shown and "stopped" not in shown
 

@@ -11,9 +11,10 @@ import asyncssh
 import pytest
 
 from net.transport import limits
+from sixes_tui.doors import house
+from sixes_tui.doors.homes import KEEP_HOMES
 from sixes_tui.ssh import server, visit
 from sixes_tui.ssh.door import DoorError, SshDoor
-from sixes_tui.ssh.folder import KEEP_HOMES
 from tests.support.openssh import client_options, eventually, new_key
 from tests.support.strangers import RUDE, is_hung_up_on
 from tests.support.terminal import CTRL_C, ENTER, Terminal
@@ -165,7 +166,7 @@ def test_a_public_key_without_its_private_half(door, tmp_path):
 
 
 def test_one_guest_too_many(options, monkeypatch):
-    monkeypatch.setattr(visit, "MAX_GUESTS", 0)
+    monkeypatch.setattr(house, "MAX_GUESTS", 0)
     assert "no room" in run("ssh", *options, "-tt", GUEST, typed="oops\x15secrex\x7ft\n")
 
 

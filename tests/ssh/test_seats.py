@@ -53,8 +53,8 @@ def home_of(folder, key, name="ana"):
 
 
 def seat(folder, home, *, by_key=True, saved=None):
-    folder.enter(home, "ana", by_key=by_key)
-    (home / "games").mkdir()
+    (home / "games").mkdir(parents=True)
+    folder.label(home, "ana", by_key=by_key)
     (home / "games/game.journal").touch()
     os.utime(home / "games/game.journal", saved and (saved, saved))
     return home.name
