@@ -119,7 +119,7 @@ def _sit(
 
     _before_plain(args, context)
     return run_plain(
-        open_table(player), context.console, context.settings.current, player, guest=context.guest
+        open_table(player), context.console, context.settings.current, player, guest=context.guest, stay=stay
     )
 
 

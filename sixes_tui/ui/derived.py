@@ -1,8 +1,10 @@
 """What follows from a view, worked out once for every front end."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from sixes_tui.rules import Game
+from sixes_tui.table.api.events import Event, Started
 from sixes_tui.table.api.intents import Configure
 from sixes_tui.table.api.views import LobbyView, RoundResult, Stage, TableView, View
 
@@ -13,6 +15,15 @@ def room_of(view: View | None) -> LobbyView | None:
     if isinstance(view, TableView):
         return view.room
     return view if isinstance(view, LobbyView) else None
+
+
+def with_their_games(
+    events: Sequence[Event], old: View | None, new: TableView
+) -> Iterator[tuple[Event, TableView]]:
+    """Each event with a view of its own game, since one update can end a game and begin the next."""
+    begins = max((n for n, event in enumerate(events) if isinstance(event, Started)), default=0)
+    for n, event in enumerate(events):
+        yield event, old if n < begins and isinstance(old, TableView) else new
 
 
 def is_solo(view: TableView) -> bool:

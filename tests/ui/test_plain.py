@@ -9,7 +9,7 @@ from sixes_tui.rules import Game, Rules, parse_card
 from sixes_tui.table.api.events import Dealt, GameEnded, Played, RoundEnded
 from sixes_tui.table.api.views import LobbyView, Options, RoundResult
 from sixes_tui.ui.language import set_language
-from sixes_tui.ui.plain import telling
+from sixes_tui.ui.plain import room_telling, telling
 from sixes_tui.ui.plain.commentary import Commentary
 from sixes_tui.ui.plain.vocabulary import read_command
 from sixes_tui.ui.rule_changes import RuleChanges
@@ -93,8 +93,8 @@ def test_three_people_are_offered_a_game_without_bots():
 def test_the_lobby_tells_once_of_shared_computers_and_older_players():
     before = LobbyView(("Ana", "Ben"), 1, Rules(), Options(), (), sharing=(("Ana", "Ben"),))
     after = replace(before, names=("Ana", "Ben", "Cy"), older=("Cy",))
-    assert "Ana and Ben share a computer." in telling.lobby_changes(None, before)
-    _seated, note = telling.lobby_changes(before, after)
+    assert "Ana and Ben share a computer." in room_telling.lobby_changes(None, before)
+    _seated, note = room_telling.lobby_changes(before, after)
     assert note.startswith("Cy has an older Sixes.")
 
 

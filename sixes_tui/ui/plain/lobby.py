@@ -5,9 +5,11 @@ from sixes_tui.table.api.client import Client
 from sixes_tui.table.api.views import LobbyView
 from sixes_tui.ui.derived import without_bots
 from sixes_tui.ui.language import _
-from sixes_tui.ui.plain import telling
+from sixes_tui.ui.plain import room_telling
 from sixes_tui.ui.plain.vocabulary import not_now
 from sixes_tui.ui.rule_changes import RuleChanges
+
+LEADER_COMMANDS = ("start", "no bots", "remove", "set")
 
 
 class LobbyCommands:
@@ -18,10 +20,12 @@ class LobbyCommands:
     def obey(self, command: str | None, rest: str, view: LobbyView) -> list[str]:
         """Returns what to answer at once. What the table makes of it comes with the next view."""
         if command == "players" or (command is None and not rest):
-            return [telling.seated(view)]
-        if command not in ("start", "no bots", "remove", "set"):
+            return list(room_telling.people(view))
+        if command not in LEADER_COMMANDS:
             return [not_now()]
-        if view.you != 0:
+        if not view.you_lead and view.seatless_keeper and view.leader_name:
+            return [_("Only {name} can do that.").format(name=view.leader_name)]
+        if not view.you_lead:
             return [_("Only the host can do that.")]
         if command == "start":
             self._client.send(intents.Start())
@@ -39,11 +43,11 @@ class LobbyCommands:
         return []
 
     def _remove(self, name: str, view: LobbyView) -> list[str]:
-        for seated in view.names[1:]:
-            if seated.casefold() == name.casefold():
+        for seated in (*view.names, *view.queue):
+            if seated.casefold() == name.casefold() and seated != view.your_name:
                 self._client.send(intents.Remove(seated))
                 return []
-        return [_("Name someone else who is seated."), telling.seated(view)]
+        return [_("Name someone else who is seated."), room_telling.seated(view)]
 
 
 def _why_no_change(view: LobbyView) -> str:

@@ -6,7 +6,7 @@ from sixes_tui.table.api import events
 from sixes_tui.table.api.client import Update
 from sixes_tui.table.api.views import LobbyView, TableView
 from sixes_tui.ui import words
-from sixes_tui.ui.derived import room_of
+from sixes_tui.ui.derived import room_of, with_their_games
 from sixes_tui.ui.language import _
 from sixes_tui.ui.plain import room_telling, telling
 from sixes_tui.ui.words.standings import credited
@@ -34,8 +34,8 @@ class ServiceLog:
             yield from self._room_changes(self._room, room)
             self._room = room
         if isinstance(view, TableView):
-            for event in update.events:
-                yield from self._event(event, view)
+            for event, its_game in with_their_games(update.events, self._table, view):
+                yield from self._event(event, its_game)
             if view.pause and not (self._table and self._table.pause):
                 yield _("The table is paused.")
             elif self._table and self._table.pause and not view.pause:
@@ -55,9 +55,6 @@ class ServiceLog:
             yield _("Watching: {n}.").format(n=new.watchers)
 
     def _event(self, event: events.Event, view: TableView) -> Iterator[str]:
-        # By now the view may be of the next game, with other people.
-        ends_last = isinstance(event, events.GameEnded | events.RoundEnded) and not view.results
-        view = self._table if ends_last and self._table else view
         names = telling.names_of(view)
         if isinstance(event, events.Started):
             self._unfinished = True

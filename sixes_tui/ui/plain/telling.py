@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence
 
 from sixes_tui.rules import Card, Game, Suit
 from sixes_tui.table.api import events
-from sixes_tui.table.api.views import LobbyView, RoundResult, Stage, TableView
+from sixes_tui.table.api.views import RoundResult, Stage, TableView
 from sixes_tui.ui import words
-from sixes_tui.ui.derived import ranking, walked_out, without_bots
+from sixes_tui.ui.derived import ranking, walked_out
 from sixes_tui.ui.language import _, ngettext
 from sixes_tui.ui.words.cards import rank_name
 from sixes_tui.ui.words.standings import credited, standings_notes
-from sixes_tui.ui.words.trust import bots_unchecked, lobby_notes
+from sixes_tui.ui.words.trust import bots_unchecked
 
 
 def names_of(view: TableView) -> list[str]:
@@ -77,6 +77,13 @@ def choices(view: TableView, deck: str) -> str:
     return line if view.turn_ends is None else f"{line} {_seconds_left(view.turn_ends)}"
 
 
+def prompt(view: TableView, deck: str) -> list[str]:
+    """Empty unless the table waits for your card."""
+    if not view.legal:
+        return []
+    return [columns(view.game, deck, finished=False), hand(view.hand, deck), choices(view, deck)]
+
+
 def seats(view: TableView, deck: str) -> Iterator[str]:
     game = view.game
     for number, seat in enumerate(view.seats):
@@ -87,6 +94,7 @@ def seats(view: TableView, deck: str) -> Iterator[str]:
             (number == game.dealer, _("dealer")),
             (number == game.turn, _("to play")),
             (seat.missing, _("away")),
+            (seat.away, _("sitting out")),
         )
         yield f"{seat.name}: {', '.join(notes + [mark for applies, mark in marks if applies])}."
         if seat.face_up:
@@ -133,35 +141,12 @@ def _standing(game: Game, seat: int) -> str:
     return ", ".join(parts + [_("walked out")] * walked_out(game.walkouts, seat))
 
 
-def lobby_changes(old: LobbyView | None, new: LobbyView) -> Iterator[str]:
-    if new.addresses and (old is None or old.addresses != new.addresses):
-        yield _("Friends join with: {line}").format(line=words.join_line(new.addresses[0], new.password))
-        if new.addresses[1:]:
-            yield _("Other addresses: {addresses}").format(addresses=", ".join(new.addresses[1:]))
-    if new.door and (old is None or old.door != new.door):
-        yield _("With nothing installed: {line}").format(line=words.ssh_line(new.door))
-        yield _("The SSH fingerprint is {fingerprint}").format(fingerprint=new.door.fingerprint)
-    if old is None or (old.rules, old.options) != (new.rules, new.options):
-        summary = f"{words.rules_summary(new.rules)}; {words.options_summary(new.options)}"
-        yield _("The rules at this table: {summary}.").format(summary=summary)
-    if old is None or old.names != new.names:
-        yield seated(new)
-    told = lobby_notes(old) if old else []
-    yield from (note for note in lobby_notes(new) if note not in told)
-    if new.you == 0 and without_bots(new) and not (old and without_bots(old)):
-        yield _("There are enough people to play without bots. Type no bots to take the empty seats away.")
-    if new.watchers != (old.watchers if old else 0):
-        yield _("Watching: {n}.").format(n=new.watchers)
-    if old is None and new.you == 0:
-        yield _("Type start when everyone is here; bots take the empty seats. Type help for more.")
-    elif old is None:
-        yield _("Waiting for the host to start. Type help for more.")
-
-
-def seated(view: LobbyView) -> str:
-    return _("Seated, {n} of {seats}: {names}.").format(
-        n=len(view.names), seats=view.rules.players, names=words.listing(view.names)
-    )
+def clock(view: TableView) -> str:
+    if view.clock is None:
+        return _("No clock is running.")
+    seat, deadline = view.clock
+    who = _("Your turn.") if seat == view.you else _("{name} is thinking.").format(name=view.seats[seat].name)
+    return f"{who} {_seconds_left(deadline)}"
 
 
 def table_changes(old: TableView | None, new: TableView) -> Iterator[str]:
@@ -187,7 +172,12 @@ def table_changes(old: TableView | None, new: TableView) -> Iterator[str]:
             yield _("Type carry on, or wait.")
     elif old and old.pause and not new.pause:
         yield _("Play goes on.")
+
+
+def rematch_changes(old: TableView | None, new: TableView) -> Iterator[str]:
+    """For a table whose lobby is not told."""
     if new.rematch and (old is None or old.rematch != new.rematch):
+        names = names_of(new)
         yield _("Ready for a rematch: {names}.").format(names=words.listing(names[s] for s in new.rematch))
 
 

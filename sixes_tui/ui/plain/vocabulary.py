@@ -10,7 +10,10 @@ from sixes_tui.ui.settings import PACES, read_seconds
 _ANYWHERE = {
     N_("players"): N_("who is here, with their cards and chips"),
     N_("say"): N_("chat, as in: say good luck"),
-    N_("mute"): N_("hide or show someone's chat, by name; with no name, everyone's"),
+    N_("mute"): N_("hide or show chat: someone's by name, that of watchers, or everyone's"),
+    N_("tally"): N_("who has won how many games at this table"),
+    N_("break"): N_("sit out, while your cards are played for you; any line brings you back"),
+    N_("only card"): N_("have your only legal card played for you, or stop that"),
     N_("pace"): N_("how long bots wait before a move, as in: pace fast"),
     N_("rules"): N_("the rules"),
     N_("trust"): N_("what was verified, and what rests on trust"),
@@ -18,7 +21,7 @@ _ANYWHERE = {
     N_("quit"): N_("leave; “sixes resume” comes back to a game under way"),
 }
 _FOR_HOST = {
-    N_("start"): N_("begin, with bots in the empty seats"),
+    N_("start"): N_("begin, with bots in the empty seats and without those who are not ready"),
     N_("no bots"): N_("with three or more people, take the empty seats away"),
     N_("remove"): N_("send someone away, by name"),
     N_("set"): N_("change a rule, as in: set chips 15"),
@@ -29,20 +32,22 @@ _AT_TABLE = {
     N_("suit"): N_("one suit's column and your cards of it, as in: suit hearts"),
     N_("recent"): N_("the latest move of each seat again, or a number of moves, as in: recent 10"),
     N_("hint"): N_("a good card to play, and why"),
+    N_("clock"): N_("who is thinking, and how long they have left"),
     N_("carry on"): N_("when paused, go on without those who are missing"),
     N_("rejoin"): N_("follow those who carried on without you"),
-    N_("rematch"): N_("after the game, play again"),
 }
+_AFTER_GAME = {N_("rematch"): N_("after the game, play again")}
+_ON_LEAVING = (N_("keep open"), N_("close"))
 _KEYS = {"?": "help", "h": "hint", "q": "quit", "exit": "quit", "repeat": "recent", "last": "recent"}
-_WITH_MORE = ("say", "mute", "remove", "set", "pace", "suit", "recent", "table", "hand")
+_KEYS |= {"r": "rematch", "ready": "rematch", "away": "break", "sit out": "break", "keep": "keep open"}
+_WORDS = (*_ANYWHERE, *_FOR_HOST, *_AT_TABLE, *_AFTER_GAME, *_ON_LEAVING)
+_WITH_MORE = ("say", "mute", "remove", "set", "pace", "suit", "recent", "table", "hand", "only card")
 
 
 def read_command(line: str) -> tuple[str | None, str]:
     """The English word for the command on `line`, if there is one, and the rest of the line."""
     parts = line.removeprefix("/").split()
-    known = _KEYS | {
-        _fold(spelling): word for word in (*_ANYWHERE, *_FOR_HOST, *_AT_TABLE) for spelling in (word, _(word))
-    }
+    known = _KEYS | {_fold(spelling): word for word in _WORDS for spelling in (word, _(word))}
     for length in (2, 1):
         word, rest = known.get(_fold(" ".join(parts[:length]))), " ".join(parts[length:])
         # “h 6” is the 6 of hearts, not a hint.
@@ -84,5 +89,5 @@ def help_lines(*, lobby: bool, host: bool) -> Iterator[str]:
     if not lobby:
         yield _("On your turn, type the number of a choice or the name of a card. Enter repeats the choices.")
     here = (_FOR_HOST if host else {}) if lobby else _AT_TABLE
-    for word, meaning in (here | _ANYWHERE).items():
+    for word, meaning in (here | _AFTER_GAME | _ANYWHERE).items():
         yield f"{_(word)}: {_(meaning)}."

@@ -96,10 +96,11 @@ _TROUBLES = {
 
 
 class DoorFailure(Failure):
-    """The SSH door would not open. It is no part of the table, so it has no `Trouble` of its own."""
+    """A door would not open. It is no part of the table, so it has no `Trouble` of its own."""
 
-    def __init__(self, detail: str) -> None:
+    def __init__(self, detail: str, flag: str = "--ssh") -> None:
         super().__init__(Trouble.CANNOT_BIND, detail)
+        self.flag = flag
 
 
 _FOR_GUESTS = {
@@ -125,8 +126,13 @@ def failure_text(failure: Failure) -> tuple[str, str]:
     if failure.trouble is Trouble.NOTHING_TO_RESUME and not failure.detail:
         what = N_("There is no unfinished game.")
     match failure:
-        case DoorFailure():
-            what, advice = N_("--ssh failed: {detail}."), N_("Mend that, or host without --ssh.")
+        case DoorFailure(flag=flag):
+            return (
+                _("{flag} failed: {detail}.").format(
+                    flag=flag, detail=clean(failure.detail, MAX_DETAIL).rstrip(".")
+                ),
+                _("Mend that, or host without {flag}.").format(flag=flag),
+            )
         case NoRoomToWatch():
             what = N_("That table has no room for another watcher.")
             advice = N_("Try again when one of them has left.")

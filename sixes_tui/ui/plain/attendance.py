@@ -1,0 +1,165 @@
+"""Whether someone at a plain table plays on: sitting out, being ready for another game, and leaving."""
+
+from sixes_tui.table.api import events, intents
+from sixes_tui.table.api.client import Client, Player
+from sixes_tui.table.api.views import LobbyView, TableView
+from sixes_tui.ui.console import Console
+from sixes_tui.ui.derived import room_of
+from sixes_tui.ui.language import _
+from sixes_tui.ui.plain import room_telling
+from sixes_tui.ui.plain.vocabulary import not_now
+from sixes_tui.ui.stay import Stay
+from sixes_tui.ui.words.hosting import is_kept, kept_text
+
+
+class Attendance:
+    def __init__(
+        self, client: Client, console: Console, player: Player, stay: Stay | None, *, guest: bool
+    ) -> None:
+        self.exit_code: int | None = None
+        self.guest = guest
+        self.away = False
+        """Changes as soon as it is asked for, since lines can come faster than views."""
+        self.between_games = False
+        self.undecided = False
+        """A game has ended, and the table waits for `rematch` or `quit`."""
+        self._client, self._console, self._say = client, console, console.say
+        self._stays = player.stays
+        self._stay = stay or (Stay(1, watching=not player.stays) if player.auto else None)
+        self._ready_at_once = self._stay is not None and (bool(player.auto) or not console.interactive)
+        self._view: LobbyView | TableView | None = None
+        self._shown_away = self._took_break = self._choosing = self._keeps_open = False
+
+    def see(self, view: LobbyView | TableView) -> None:
+        abandoned = isinstance(view, LobbyView) and isinstance(self._view, TableView)
+        self._view = view
+        away = view.away if isinstance(view, TableView) else view.your_name in view.away
+        if away != self._shown_away:
+            self.away = self._shown_away = away
+        if abandoned:
+            self._after_game()
+
+    def follow(self, event: events.Event, view: TableView) -> None:
+        if self._stay:
+            self._stay.note(event)
+        if isinstance(event, events.Started):
+            self.between_games = self.undecided = False
+        elif isinstance(event, events.GameEnded):
+            self._game_ended(view)
+
+    def takes(self, command: str | None) -> bool:
+        """Acts on any typed line. False if there is more to do with it."""
+        choosing, self._choosing = self._choosing, False
+        if choosing and command in ("keep open", "close", "quit"):
+            self._choose(command)
+        elif command == "quit":
+            if not self.asks_before_leaving():
+                self._leave()
+        elif self._view is None:
+            return False
+        elif command == "break":
+            self._sit_out()
+        elif command == "rematch":
+            self._be_ready()
+        elif self.away:
+            self._sit_in()
+            return command is None
+        else:
+            if choosing:
+                self._say(_("You stay."))
+            return choosing and command is None
+        return True
+
+    def asks_before_leaving(self) -> bool:
+        """Puts the choice to a person whose going would put guests out, unless it has just been put."""
+        if self._choosing or self._console.ended or self._view is None or not self._carries_guests():
+            return False
+        self._choosing = True
+        self._say(*room_telling.leaving_choice(self._view))
+        return True
+
+    def input_ended(self, *, card_needed: bool) -> None:
+        view = self._view
+        if self._console.interactive:  # Ctrl+D, after which no question can be answered.
+            if not self._carries_guests():
+                self._leave()
+            elif not self._keeps_open:
+                self._choose("keep open")
+        elif self.undecided and isinstance(view, TableView) and view.you not in view.rematch:
+            self.exit_code = 0
+        elif card_needed:
+            self._say(_("A card was needed, but standard input has ended. --auto LEVEL lets a bot play."))
+            self.exit_code = 1
+
+    def _game_ended(self, view: TableView) -> None:
+        if self._stay and self._stay.over and not self._keeps_open:
+            if self._carries_guests():
+                self.between_games = True
+                self.asks_before_leaving()
+            else:
+                self.exit_code = 0
+        elif view.you is None and not (self._stays and view.room):
+            self.exit_code = 0
+        else:
+            self._after_game()
+            if view.you is not None and not self._ready_at_once:
+                self.undecided = True
+                self._say(_("Type rematch or quit."))
+
+    def _after_game(self) -> None:
+        self.between_games = True
+        if self._ready_at_once and not self._took_break:
+            self._client.send(intents.Rematch(any_rules=True))
+
+    def _takes_part(self) -> bool:
+        room = room_of(self._view)
+        seated = isinstance(self._view, TableView) and self._view.you is not None
+        return seated or (room is not None and room.your_name is not None)
+
+    def _be_ready(self) -> None:
+        view = self._view
+        playing = isinstance(view, TableView) and view.you is not None and not self.between_games
+        if self.away:
+            self._sit_in()
+        elif playing or not self._takes_part():
+            self._say(not_now())
+        if self._takes_part() and not playing:
+            self.undecided = False
+            self._client.send(intents.Rematch(any_rules=self._ready_at_once))
+
+    def _sit_out(self) -> None:
+        view = self._view
+        if not self._takes_part():
+            self._say(not_now())
+            return
+        if self.away or not isinstance(view, TableView) or view.you is None:  # No event will tell of it.
+            self._say(_("You are sitting out."), _("Press Enter to come back."))
+        self.away = self._took_break = True
+        self._client.send(intents.SitOut())
+
+    def _sit_in(self) -> None:
+        self.away = self._took_break = False
+        self._client.send(intents.SitIn())
+        if self._ready_at_once and self.between_games:
+            self._client.send(intents.Rematch(any_rules=True))
+        elif (room := room_of(self._view)) and not room.playing:
+            self._say(_("Type rematch when you are ready."))
+
+    def _carries_guests(self) -> bool:
+        room = room_of(self._view)
+        return self._console.interactive and room is not None and room.keeping and room.door_guests > 0
+
+    def _choose(self, command: str) -> None:
+        if command != "keep open":
+            self._leave()
+        elif self._view and not is_kept(room_of(self._view)):
+            self._keeps_open, self.undecided, self.away = True, False, False
+            self._client.send(intents.KeepOpen())
+            closing = _("Ctrl+C closes it.") if self._console.ended else _("Type quit to close it.")
+            self._say(f"{kept_text()} {closing}")
+
+    def _leave(self) -> None:
+        view = self._view
+        if isinstance(view, TableView) and view.you is not None and not view.game.over and not self.guest:
+            self._say(_("The game is saved. “sixes resume” comes back to it."))
+        self.exit_code = 0

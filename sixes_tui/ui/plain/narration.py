@@ -1,0 +1,106 @@
+"""Everything that a plain table says unasked: each event, and each change in the game or the room."""
+
+from collections.abc import Iterator
+from typing import assert_never
+
+from sixes_tui.table.api import events
+from sixes_tui.table.api.views import LobbyView, TableView
+from sixes_tui.ui import words
+from sixes_tui.ui.language import _
+from sixes_tui.ui.plain import room_telling, telling
+from sixes_tui.ui.plain.commentary import Commentary
+from sixes_tui.ui.words.hosting import is_kept
+
+
+class Narration:
+    def __init__(self, *, stays: bool) -> None:
+        self.commentary = Commentary()
+        self._stays = stays
+        self._in_game = False
+        self._lobby: LobbyView | None = None
+        """As it was last told."""
+        self._lobby_is_back = False
+        self._ways_in: LobbyView | None = None
+
+    def lobby(self, room: LobbyView) -> Iterator[str]:
+        if self._in_game:
+            yield _("The game was abandoned.")
+        yield from self._new_ways_in(room)
+        yield from room_telling.lobby_changes(self._lobby, room, again=self._lobby_is_back)
+        self._lobby, self._lobby_is_back, self._in_game = room, False, False
+
+    def table(self, old: TableView | None, new: TableView) -> Iterator[str]:
+        yield from telling.table_changes(old, new)
+        if new.room is None or not self._stays:
+            yield from telling.rematch_changes(old, new)
+        elif not (self._in_game or new.room.playing):
+            yield from self.lobby(new.room)
+        elif new.room.keeping:
+            yield from self._new_ways_in(new.room)
+
+    def event(self, event: events.Event, view: TableView, deck: str) -> Iterator[str]:
+        game, names = view.game, telling.names_of(view)
+        line = words.event_text(event, game, names, view.you, deck)
+        match event:
+            case events.Started() if is_kept(view.room) and self._in_game:
+                pass  # The same game, now without a seat.
+            case events.Dealt() | events.Played() | events.Passed() if is_kept(view.room):
+                pass
+            case events.Started():
+                yield from self._before_game(view)
+                order = words.listing(names[seat] for seat in game.rules.seats_from(0))
+                yield from (line, _("In order of play: {names}. Type help at any time.").format(names=order))
+            case events.Dealt(cards=cards):
+                self.commentary.deal(event, game)
+                yield from (line, _("The deal is verified."), *([telling.hand(cards, deck)] if cards else []))
+            case events.YourTurn():
+                yield from telling.prompt(view, deck)
+            case events.Played() | events.Passed():
+                yield self.commentary.move(event, game, names, view.you, deck)
+            case events.RoundEnded():
+                yield from (*telling.round_result(event, game, names, view.you, deck), "")
+            case events.GameEnded():
+                self._in_game = False
+                yield from telling.game_result(event, view.results, game, names, view.you, deck)
+            case events.Away(seat=seat) if seat == view.you:
+                yield from (line, _("Press Enter to come back."))
+            case events.Said():
+                yield chat(event)
+            case (
+                events.Hinted()
+                | events.Left()
+                | events.Back()
+                | events.Redealt()
+                | events.CarriedOn()
+                | events.Caught()
+                | events.ClockRanOut()
+                | events.NotPlayed()
+                | events.RecordNotWritten()
+                | events.LatestInUse()
+                | events.Waiting()
+                | events.Arrived()
+                | events.Away()
+                | events.Here()
+                | events.NewKeeper()
+            ):
+                yield line
+            case unhandled:
+                assert_never(unhandled)
+
+    def _before_game(self, view: TableView) -> Iterator[str]:
+        """The lobby may have come and gone between two views."""
+        room, told = view.room, self._lobby
+        if room and told and self._stays:
+            if room.games != told.games:
+                yield room_telling.tally(room)
+            yield from room_telling.new_rules(told, room)
+            self._lobby = room
+        self._in_game = self._lobby_is_back = True
+
+    def _new_ways_in(self, room: LobbyView) -> Iterator[str]:
+        yield from room_telling.ways_in(self._ways_in, room)
+        self._ways_in = room
+
+
+def chat(said: events.Said) -> str:
+    return _("{name} says: {text}").format(name=said.name, text=said.text)
