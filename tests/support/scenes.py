@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
+from time import monotonic
 
 from sixes_tui.bots.hints import Hint, Reason
 from sixes_tui.rules import PRESETS, Game, Rules
@@ -23,6 +24,7 @@ from sixes_tui.table.api.views import (
     SeatStatus,
     Stage,
     TableView,
+    TallyRow,
 )
 from sixes_tui.ui.app.opening import Browse, History, Menu, Replaying
 from tests.support.screens import StagedClient, at, running
@@ -158,6 +160,65 @@ def lobby(story, you=0):
     )
 
 
+WEB = "http://192.168.1.20:6641/"
+
+
+def room(story, you="Ana", **changes):
+    """The lobby after two games: Ben is ready, Carmen sits out, and Di has come late."""
+    names = ("Ana", "Ben", "Di")
+    view = replace(
+        lobby(story),
+        names=names,
+        you=names.index(you) if you in names else None,
+        queue=("Carmen",),
+        your_turn=0 if you == "Carmen" else None,
+        away=("Carmen",),
+        unready=("Ana", "Carmen"),
+        games=2,
+        tally=(TallyRow("Ben", 2, 2), TallyRow("Ana", 2, 0), TallyRow("Carmen", 1, 0)),
+        keeping=you == "Ana",
+    )
+    return replace(view, **changes)
+
+
+def game_over(story, lobby):
+    return replace(story.steps[-1][1], room=lobby)
+
+
+def _in_a_room(story, you="Ana", **changes):
+    """Ben's turn, while Carmen sits out."""
+    view, *happened = story.up_to(lambda event, view: len(view.game.played) > 9 and view.game.turn == 1)
+    seats = tuple(replace(seat, away=seat.name == "Carmen") for seat in view.seats)
+    lobby = room(story, you, playing=True, door_guests=2 * (you == "Ana"))
+    view = replace(view, seats=seats, room=lobby, clock=(1, monotonic() + 3000), **changes)
+    return view, *happened, events.Away(2)
+
+
+def _sitting_out(story):
+    view, *happened = _in_a_room(story, away=True)
+    return (
+        replace(view, seats=(replace(view.seats[0], away=True), *view.seats[1:])),
+        *happened,
+        events.Away(0),
+    )
+
+
+def _late(story):
+    view, *happened = _in_a_room(story, "Di")
+    return replace(view, you=None, hand=(), waiting=True), *happened, events.Waiting()
+
+
+def _kept(story):
+    view, *happened = _in_a_room(story)
+    kept = replace(view.room, names=("Ben", "Di"), you=None, seatless_keeper=True, web=WEB)
+    return replace(view, you=None, hand=(), room=kept), *happened
+
+
+def _new_rules(story):
+    changed = room(story, "Ben", rules=replace(story.rules, rounds=5), unready=("Ana", "Ben", "Carmen"))
+    return [replace(game_over(story, changed), you=1)]
+
+
 def _stand_in(story):
     n = story.find(lambda event, view: len(view.game.played) > 4 and view.game.turn == 1)
     _event, view, hands = story.steps[n]
@@ -187,7 +248,7 @@ def walked_out(story, seat=1):
 
 def _watching(story):
     view, *happened = story.your_turn()
-    return replace(view, you=None, hand=(), legal=()), *happened
+    return replace(view, you=None, hand=(), legal=(), room=room(story, None, playing=True)), *happened
 
 
 def _hinted(story):
@@ -213,6 +274,15 @@ SCENES = {
     "lobby": (lambda story: [lobby(story), events.Said("Ben", "hello!")], ""),
     "lobby-mixed": (_mixed_lobby, ""),
     "lobby-rules": (lambda story: [lobby(story)], "e"),
+    "lobby-web": (lambda story: [replace(lobby(story), web=WEB), events.Said("Ben", "hello!")], ""),
+    "lobby-between-games": (lambda story: [game_over(story, room(story, web=WEB))], "l"),
+    "lobby-standing": (lambda story: [replace(lobby(story, you=1), seatless_keeper=True)], ""),
+    "qr": (lambda story: [replace(lobby(story), web=WEB)], "w"),
+    "kept": (_kept, ""),
+    "late": (_late, ""),
+    "sitting-out": (_sitting_out, ""),
+    "leave-with-guests": (_in_a_room, "q"),
+    "standings-room": (_new_rules, ""),
     "deal": (lambda story: story.up_to(lambda event, view: True), ""),
     "turn": (Story.your_turn, ""),
     "hint": (_hinted, ""),

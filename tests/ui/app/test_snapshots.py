@@ -24,6 +24,7 @@ STORY = Story()
 CROWDED = Story(Rules(players=8, cards=48, chips=999, rounds=3))
 LONG_HANDS = Story(Rules(players=3, cards=48))
 AT_THE_TABLE = ("deal", "hint", "stand-in", "paused", "watching", "result", "standings", "replay", "lobby")
+IN_A_ROOM = ("lobby-between-games", "sitting-out", "standings-room")
 
 
 @pytest.fixture
@@ -109,7 +110,9 @@ async def test_the_longest_hands_and_a_game_for_points_fit(name, story, cut_off)
                 assert cards and all(shows(text, card) for card in cards)
 
 
-@pytest.mark.parametrize("name", [*AT_THE_TABLE, "lobby-mixed", "standings-walkout", "history", "lesson"])
+@pytest.mark.parametrize(
+    "name", [*AT_THE_TABLE, *IN_A_ROOM, "lobby-mixed", "standings-walkout", "history", "lesson"]
+)
 @pytest.mark.parametrize(
     ("story", "language"),
     [(Story(Rules(first_to=3)), "en"), (CROWDED, "es")],

@@ -288,7 +288,7 @@ async def test_the_keys_follow_the_game_while_the_help_or_another_window_is_in_f
 
 @run_async
 async def test_a_watcher_has_no_hand_but_can_chat_and_leave():
-    async with table(replace(WAITING, you=None, hand=())) as (person, client):
+    async with table(replace(WAITING, you=None, hand=(), room=lobby(STORY, you=None))) as (person, client):
         assert "watching" in person.lines[0] and "enter play" not in person.text
         await person.press("1", "enter", "h", "z", "t", "a", "enter", "q")
         assert client.intents == [intents.Say("Hello!"), intents.Say("a")]

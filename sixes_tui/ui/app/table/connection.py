@@ -7,7 +7,7 @@ from functools import partial
 
 from sixes_tui.table.api.client import Client, Player, Update
 from sixes_tui.table.api.failures import Failure, Trouble
-from sixes_tui.table.api.intents import Intent
+from sixes_tui.table.api.intents import Intent, SetOnlyCard
 from sixes_tui.ui.app.kit.page import Page
 from sixes_tui.ui.app.kit.shell import hand_over
 from sixes_tui.ui.app.table import questions
@@ -52,6 +52,8 @@ class Connection:
             self._release(leaving=False)
         else:
             outcome.start(partial(hand_over, self._page, self._updated, outcome))
+            if self._shell.settings.only_card:
+                outcome.send(SetOnlyCard(on=True))
 
     def _updated(self, client: Client, update: Update) -> None:
         if client is not self._client:

@@ -21,6 +21,7 @@ from sixes_tui.ui.app.kit.picture import Picture
 from sixes_tui.ui.app.kit.text import width
 from sixes_tui.ui.app.table.felt import Picked
 
+PLAYING_KEYS = ("enter", "space", *"12345678")
 _SIZES = ((17, 13), (11, 9), (9, 7), (7, 5), (5, 3))
 _CORNER = 4
 """The columns that must show of a covered card: its edge and an index such as 12e."""

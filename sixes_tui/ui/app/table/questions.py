@@ -5,13 +5,18 @@ from functools import partial
 
 from sixes_tui.table.api.events import Said
 from sixes_tui.table.api.failures import Failure, Trouble
-from sixes_tui.table.api.views import Holder, LobbyView
+from sixes_tui.table.api.intents import Configure, Intent, KeepOpen, Remove, Start
+from sixes_tui.table.api.views import Holder, LobbyView, TableView
 from sixes_tui.ui.app.kit.dialog import Dialog, yes_or_no
 from sixes_tui.ui.app.kit.form import Action, Choice, Row, Text, TextField
-from sixes_tui.ui.app.pages.house_rules import MAX_PASSWORD
+from sixes_tui.ui.app.pages.house_rules import MAX_PASSWORD, EditRules
+from sixes_tui.ui.app.table.people import awaited, empty_seats, others
 from sixes_tui.ui.app.table.screen_state import ScreenState
-from sixes_tui.ui.language import _
-from sixes_tui.ui.words import failure_text
+from sixes_tui.ui.language import _, ngettext
+from sixes_tui.ui.words import failure_text, listing
+from sixes_tui.ui.words.hosting import keep_open_text, leaving_text
+
+Send = Callable[[Intent], object]
 
 
 def password(failure: Failure, then: Callable[[str], object], cancel: Callable[[], object]) -> Dialog:
@@ -34,27 +39,58 @@ def password(failure: Failure, then: Callable[[str], object], cancel: Callable[[
     return Dialog(what, [advice], rows, submit=submit, cancel=cancel)
 
 
-def leave(state: ScreenState, then: Callable[[], object], *, guest: bool) -> Dialog:
-    view = state.view
-    if isinstance(view, LobbyView):
-        words = [_("The table closes for everyone.")] if view.you == 0 else []
-    elif state.table is None or state.table.you is None or state.table.game.over:
-        words = []
-    elif state.solo:
-        words = [_("The game is saved. “sixes resume” or the menu brings it back.")]
-    elif guest:
-        words = [_("The others can play on without you.")]
-    else:
-        words = [_("The others can play on without you. “sixes resume” asks for your seat back.")]
-    return Dialog(_("Leave the table?"), words, yes_or_no(_("Leave"), then, _("Stay")))
+def leave(state: ScreenState, then: Callable[[], object], send: Send, *, guest: bool) -> Dialog:
+    view, room = state.view, state.room
+    if not isinstance(view, LobbyView | TableView):
+        return Dialog(_("Leave the table?"), [], yes_or_no(_("Leave"), then, _("Stay")))
+    words = " ".join(leaving_text(view, guest=guest))
+    if state.kept:
+        return Dialog(_("Close the table?"), [words], yes_or_no(_("Close it"), then, _("Keep it open")))
+    if room is None or not (room.keeping and room.door_guests):
+        return Dialog(_("Leave the table?"), [words] * bool(words), yes_or_no(_("Leave"), then, _("Stay")))
+    keep, close = _("Keep it open"), _("Close it")
+    rows = [
+        Action(keep, partial(send, KeepOpen()), key="o"),
+        Action(close, then, key="c"),
+        Action(_("Stay"), lambda: None, key="n"),
+    ]
+    return Dialog(
+        _("Leave the table?"), [f"{keep}: {keep_open_text(view)}", f"{close}: {words}"], lambda: rows
+    )
+
+
+def start(view: LobbyView, send: Send) -> Dialog:
+    words = empty_seats(view)
+    if names := awaited(view):
+        line = ngettext(
+            "{names} is not ready, and will watch this game.",
+            "{names} are not ready, and will watch this game.",
+            len(names),
+        )
+        words = line.format(names=listing(names))
+    return Dialog(_("Start the game?"), [words], yes_or_no(_("Start"), partial(send, Start()), _("Wait")))
+
+
+def new_rules(view: LobbyView, state: ScreenState, send: Send) -> EditRules:
+    return EditRules(
+        view.rules,
+        view.options,
+        people=lambda: len((state.room or view).names),
+        apply=lambda rules, options: send(Configure(rules, options)),
+    )
+
+
+def remove(view: LobbyView, send: Send) -> Dialog:
+    rows = [Action(name, partial(send, Remove(name))) for name in others(view)]
+    return Dialog(_("Remove whom from the table?"), rows=lambda: [*rows, Action(_("Nobody"), lambda: None)])
 
 
 def mute(state: ScreenState) -> Dialog:
-    view, muting, names = state.view, state.muting, []
-    if isinstance(view, LobbyView):
-        names = [name for at, name in enumerate(view.names) if at != view.you]
-    elif table := state.table:
+    muting, names = state.muting, []
+    if table := state.table:
         names = [s.name for at, s in enumerate(table.seats) if at != table.you and s.holder is not Holder.BOT]
+    if room := state.room:
+        names += others(room)
     names += [t.event.name for t in state.story if isinstance(t.event, Said) and not t.event.yours]
     names = list(dict.fromkeys([*names, *muting.names]))
     states = {False: _("heard"), True: _("muted")}

@@ -7,26 +7,27 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
+from textual.events import Key as KeyPress
 from textual.timer import Timer
 
 from sixes_tui.table.api import events
 from sixes_tui.table.api.client import Client, Player, Update
-from sixes_tui.table.api.intents import AskHint, Play, Ready, Say
-from sixes_tui.table.api.views import Connecting, LobbyView, TableView
-from sixes_tui.ui.app.kit.canvas import Canvas
+from sixes_tui.table.api.intents import AskHint, Play, Ready, Say, SitIn, SitOut
+from sixes_tui.table.api.views import LobbyView, TableView
 from sixes_tui.ui.app.kit.page import Key, Page, TitleBar
 from sixes_tui.ui.app.kit.shell import hand_over
 from sixes_tui.ui.app.kit.text import Line
 from sixes_tui.ui.app.pages.reading import Fairness, Help
 from sixes_tui.ui.app.pages.settings import SettingsPage
-from sixes_tui.ui.app.table import questions
+from sixes_tui.ui.app.table import heading, questions
 from sixes_tui.ui.app.table.connection import Connection
 from sixes_tui.ui.app.table.felt import Felt, Picked
-from sixes_tui.ui.app.table.hand import Hand
+from sixes_tui.ui.app.table.hand import PLAYING_KEYS, Hand
 from sixes_tui.ui.app.table.interludes import Paused, Result
-from sixes_tui.ui.app.table.lobby import LobbyFoot, LobbyPanel
-from sixes_tui.ui.app.table.panel import Panel, SendIntent
-from sixes_tui.ui.app.table.progress import draw_progress
+from sixes_tui.ui.app.table.lobby import LobbyPanel
+from sixes_tui.ui.app.table.lobby_foot import LobbyFoot
+from sixes_tui.ui.app.table.panel import SendIntent
+from sixes_tui.ui.app.table.progress import Waiting
 from sixes_tui.ui.app.table.screen_state import ScreenPhase, ScreenState, Told
 from sixes_tui.ui.app.table.standings import Standings
 from sixes_tui.ui.app.table.status import Status
@@ -34,27 +35,11 @@ from sixes_tui.ui.app.table.talk import PHRASES, ChatLine, Talk
 from sixes_tui.ui.gauge import Gauge
 from sixes_tui.ui.language import _
 from sixes_tui.ui.words import guest_notice
-from sixes_tui.ui.words.trust import bots_unchecked
 
 READING_SECONDS = 6.0
 """How long a result stays, at the least, when others play on and it is not your turn."""
 WIDTHS = [(0, "-narrow"), (78, "-usual"), (100, "-wide"), (130, "-widest"), (180, "-vast")]
 HEIGHTS = [(0, "-tiny"), (18, "-low"), (22, "-mid"), (30, "-tall"), (40, "-tallest"), (54, "-towering")]
-
-
-class Waiting(Panel):
-    percent: int | None = None
-
-    def draw(self, canvas: Canvas) -> None:
-        view = self.state.view
-        words = _("Setting the table") if self.percent is None else _("Reading the saved game")
-        if isinstance(view, Connecting):
-            words = _("Connecting to {address}").format(address=view.address)
-        draw_progress(canvas, words + "…", self.percent)
-
-    def advance(self, percent: int) -> None:
-        self.percent = percent
-        self.redraw()
 
 
 class TableScreen(Page):
@@ -66,6 +51,9 @@ class TableScreen(Page):
         # With priority it takes effect before the next key is read, so fast typing lands in the chat.
         Binding("t", "chat", priority=True),
         Binding("m", "mute"),
+        Binding("a", "sit_out"),
+        Binding("l", "lobby"),
+        Binding("escape", "escape"),
         Binding("f", "fairness"),
         Binding("o", "settings"),
         Binding("pageup", "story(5)"),
@@ -97,6 +85,9 @@ class TableScreen(Page):
         # Loading the engine would compete with the first paint.
         self.call_after_refresh(self.connection.open, self.shell.player)
 
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._show)
+
     def _take(self, update: Update) -> None:
         before = self.state.view
         self.state.take(update)
@@ -106,23 +97,37 @@ class TableScreen(Page):
             self._reading = self.set_timer(READING_SECONDS, self._read_enough)
         self._close_stale_result()
         self._show(update.events)
-        began = isinstance(before, LobbyView) and self.state.table is not None and before.you != 0
-        if began and self.shell.settings.bell:
+        if self.shell.settings.bell and self._calls_you(before, update.events):
             self.app.bell()
+        if isinstance(before, TableView) and isinstance(update.view, LobbyView):
+            self.shell.warn(_("That game was abandoned."))
         for event in update.events:
-            if isinstance(event, events.Hinted) and event.hint.card in self.hand.legal:
-                self.hand.choose(event.hint.card)
-            elif (
-                isinstance(event, events.YourTurn) and self.shell.settings.bell and not self.shell.player.auto
-            ):
-                self.app.bell()
-            elif isinstance(event, events.Started) and self.shell.guest and not self.talk.display:
-                self.shell.warn(guest_notice())
-            elif isinstance(event, events.Caught | events.LatestInUse) and (view := self.state.table):
-                # These come as a round ends or a game opens, when the status line is hidden or soon changes.
-                self.shell.warn(Told.at(view, event).text(self.shell.settings))
-            elif isinstance(event, events.Said) and self.state.hears(event) and not self.talk.display:
-                self.shell.warn(f"{event.name}: {event.text}")
+            self._announce(event)
+
+    def _calls_you(self, before: object, happened: Sequence[events.Event]) -> bool:
+        """Whether it has become your turn, or a game that you waited for has begun."""
+        if isinstance(before, LobbyView) and self.state.table is not None:
+            return not (before.you_lead or self.state.kept) or self._asks_you(happened)
+        sat_down = isinstance(before, TableView) and before.you is None and self.state.seated
+        return sat_down or self._asks_you(happened)
+
+    def _asks_you(self, happened: Sequence[events.Event]) -> bool:
+        return not self.shell.player.auto and any(isinstance(event, events.YourTurn) for event in happened)
+
+    def _announce(self, event: events.Event) -> None:
+        view, unlisted = self.state.view, not self.talk.display
+        if isinstance(event, events.Hinted) and event.hint.card in self.hand.legal:
+            self.hand.choose(event.hint.card)
+        elif isinstance(event, events.Started) and self.shell.guest and unlisted:
+            self.shell.warn(guest_notice())
+        elif isinstance(event, events.Said) and self.state.hears(event) and unlisted:
+            self.shell.warn(f"{event.name}: {event.text}")
+        elif isinstance(view, LobbyView | TableView) and (
+            # These come as a round ends or a game opens, when the status line is hidden or soon changes.
+            isinstance(event, events.Caught | events.LatestInUse)
+            or (isinstance(event, events.Arrived | events.NewKeeper) and unlisted)
+        ):
+            self.shell.warn(Told.at(view, event).text(self.shell.settings))
 
     def _read_enough(self) -> None:
         self._reading = None
@@ -134,7 +139,7 @@ class TableScreen(Page):
         if view is None or state.result is None:
             return
         read = self._reading is None
-        unattended = self.shell.player.auto is not None or view.you is None
+        unattended = self.shell.player.auto is not None or view.you is None or view.away
         hurried = not state.solo and (bool(view.legal) or (state.overtaken and read))
         if hurried or (unattended and read):
             state.dismiss()
@@ -158,6 +163,7 @@ class TableScreen(Page):
             self.update_classes({f"-{phase}": phase is self._phase for phase in ScreenPhase}, animate=False)
             if not self.has_class("-chatting"):
                 self.set_focus(self._panel)
+        self.talk.fit_qr(self.app.size)
         self.redraw()
         self.shell.announce_turn(bool(view and view.legal))
         if not self.is_active:
@@ -176,66 +182,59 @@ class TableScreen(Page):
         }
         return panels.get(self.state.phase)
 
-    @property
-    def _can_chat(self) -> bool:
-        return self.state.has_company
-
     def heading(self) -> str:
-        view = self.state.ending if self.state.phase is ScreenPhase.RESULT else self.state.view
-        if not isinstance(view, LobbyView | TableView):
-            return ""
-        if isinstance(view, LobbyView):
-            words = _("{name}'s table").format(name=view.names[0])
-        elif self.state.phase is ScreenPhase.STANDINGS:
-            words = _("game over")
-        elif view.game.rules.rounds:
-            words = _("round {n} of {last}").format(n=view.game.round, last=view.game.rules.rounds)
-        else:
-            words = _("round {n}").format(n=view.game.round)
-        return words + (" · " + _("watching") if view.you is None else "")
+        return heading.heading(self.state)
 
     def badges(self) -> Sequence[Line]:
-        if (view := self.state.table) is None:
-            return ()
-        code = [(view.code + "  ", "accent")] if view.code and not self.state.solo else []
-        label = [(_("table") + " ", "muted")] if code else []
-        if not view.checks.shuffles:
-            return [label + code, code]
-        if bots_unchecked(view):
-            warning = ("! " + _("bots not checked"), "bad")
-            return [[*code, ("✓ " + _("deal verified") + "  ", "good"), warning], [*code, warning], [warning]]
-        full = ("✓ " + (_("deal and passes verified") if view.checks.passes else _("deal verified")), "good")
-        return [
-            [*label, *code, full],
-            [*code, ("✓ " + _("verified"), "good")],
-            [*code, ("✓", "good")],
-            [("✓", "good")],
-        ]
+        return heading.badges(self.state)
 
     def badge_clicked(self) -> None:
         self.action_fairness()
 
     def keys(self) -> Sequence[Key]:
-        panel, view = self._panel, self.state.table
+        state, panel, view = self.state, self._panel, self.state.table
         keys: list[Key] = []
         if panel is self.hand:
-            if view and view.you is not None:
+            if view and view.you is not None and not view.away:
                 keys = [Key("right", _("choose"), "←→", 3), Key("enter", _("play"), spare=2)]
                 keys += [Key("h", _("hint"), spare=1)] * view.options.hints
         elif panel is not None and not isinstance(panel, Hand):
             keys = list(panel.keys())
-        if self._can_chat:
+        if state.away:
+            keys.append(Key("a", _("come back")))
+        elif state.can_sit_out:
+            keys.append(Key("a", _("sit out"), spare=3 if panel is self.hand else 6))
+        if view and view.room and not state.kept:
+            back = _("table") if state.under_way else _("standings")
+            keys.append(Key("l", back, spare=1) if panel is self.lobby else Key("l", _("lobby"), spare=4))
+        if state.can_chat:
             keys += [Key("t", _("chat"), spare=2), Key("m", _("mute"), spare=7)]
         if panel is not None:
             keys += [Key("f", _("fairness"), spare=4), Key("o", _("settings"), spare=5)]
-        return [*keys, Key("question_mark", _("help")), Key("q", _("leave"))]
+        return [*keys, Key("question_mark", _("help")), Key("q", _("close") if state.kept else _("leave"))]
+
+    def on_key(self, event: KeyPress) -> None:
+        """Any key ends sitting out. It also does its usual work, unless that is to play a card or sit out."""
+        if self.state.away:
+            self.connection.send(SitIn())
+            if event.key == "a" or (self._panel is self.hand and event.key in PLAYING_KEYS):
+                event.stop()
+
+    def on_click(self) -> None:
+        self._come_back()
+
+    def _come_back(self) -> None:
+        if self.state.away:
+            self.connection.send(SitIn())
 
     def on_send_intent(self, message: SendIntent) -> None:
         self.connection.send(message.intent)
 
     def on_picked(self, picked: Picked) -> None:
         view = self.state.table
-        if view is not None and picked.card in view.game.playable:
+        if self.state.away:
+            self.connection.send(SitIn())
+        elif view is not None and picked.card in view.game.playable:
             self.connection.send(Play(picked.card))
 
     def on_hand_chose(self) -> None:
@@ -259,8 +258,24 @@ class TableScreen(Page):
             else:
                 self.shell.warn(_("Hints are off at this table."))
 
+    def action_sit_out(self) -> None:
+        if self.state.can_sit_out:
+            self.connection.send(SitOut())
+
+    def action_lobby(self) -> None:
+        if self.state.table and self.state.room:
+            self.state.lobby_open = not self.state.lobby_open
+            self._show()
+
+    def action_escape(self) -> None:
+        if self.state.lobby_open and not self.state.kept:
+            self.action_lobby()
+        else:
+            self.action_back()
+
     def action_chat(self) -> None:
-        if self._can_chat:
+        self._come_back()
+        if self.state.can_chat:
             self.chat.placeholder = _("Say something. Enter sends it, and Esc cancels.")
             self.add_class("-chatting")
             self.set_focus(self.chat)
@@ -276,33 +291,39 @@ class TableScreen(Page):
             self.on_chat_line_done()
 
     def action_phrase(self, key: str) -> None:
-        if self._can_chat:
+        if self.state.can_chat:
             self.connection.send(Say(_(PHRASES[key])))
 
     def action_story(self, lines: int) -> None:
         self.talk.slide(lines)
 
     def action_mute(self) -> None:
-        if self._can_chat:
+        if self.state.can_chat:
             self.app.push_screen(questions.mute(self.state))
 
     def action_fairness(self) -> None:
-        if isinstance(self.state.view, LobbyView | TableView):
-            self.app.push_screen(Fairness(self.state.view))
+        view = self.state.room if self._panel is self.lobby else self.state.table
+        if view is not None:
+            self.app.push_screen(Fairness(view))
 
     def action_settings(self) -> None:
         self.app.push_screen(SettingsPage())
 
     async def action_help(self) -> None:
         view = self.state.view
-        rules = view.game.rules if isinstance(view, TableView) else getattr(view, "rules", None)
-        self.app.push_screen(Help(rules))
+        if isinstance(view, TableView) and (view.room is None or self.state.under_way):
+            self.app.push_screen(Help(view.game.rules))
+        else:
+            self.app.push_screen(Help(self.state.room.rules if self.state.room else None))
 
     def action_back(self) -> None:
-        if self.state.phase in (ScreenPhase.WAITING, ScreenPhase.STANDINGS):
+        state = self.state
+        carries_guests = state.room is not None and state.room.door_guests > 0
+        if state.phase in (ScreenPhase.WAITING, ScreenPhase.STANDINGS) and not carries_guests:
             self._leave()
         else:
-            self.app.push_screen(questions.leave(self.state, self._leave, guest=self.shell.guest))
+            send = self.connection.send
+            self.app.push_screen(questions.leave(state, self._leave, send, guest=self.shell.guest))
 
     def _leave(self) -> None:
         if self.is_first:

@@ -9,10 +9,11 @@ from sixes_tui.rules import Game
 from sixes_tui.table.api import events
 from sixes_tui.table.api.client import Update
 from sixes_tui.table.api.views import Connecting, LobbyView, RoundResult, Stage, TableView
-from sixes_tui.ui.derived import as_round_ended, is_solo
+from sixes_tui.ui.derived import as_round_ended, is_solo, room_of
 from sixes_tui.ui.muting import Muting
 from sixes_tui.ui.settings import Settings
 from sixes_tui.ui.words import event_text
+from sixes_tui.ui.words.hosting import is_kept
 from sixes_tui.ui.words.standings import credited
 
 MAX_STORY = 400
@@ -34,12 +35,14 @@ class Told:
     """An event with what it takes to word it, so that the story can change language and deck."""
 
     event: events.Event
-    game: Game | None
+    game: Game
     names: tuple[str, ...]
     you: int | None
 
     @classmethod
-    def at(cls, view: TableView, event: events.Event) -> "Told":
+    def at(cls, view: LobbyView | TableView, event: events.Event) -> "Told":
+        if isinstance(view, LobbyView):
+            return cls(event, Game.new(view.rules), (), None)
         game, absent = view.game, tuple[int, ...]()
         if isinstance(event, events.RoundEnded):
             game, absent = event.result.game or game, event.result.absent
@@ -49,7 +52,6 @@ class Told:
         return cls(event, game, tuple(names), you)
 
     def text(self, settings: Settings) -> str:
-        assert self.game is not None
         return event_text(self.event, self.game, self.names, self.you, settings.deck_for(self.game.rules))
 
 
@@ -69,11 +71,57 @@ class ScreenState:
         self.remarks: list[Told] = []
         """What must still be said of this game beside its standings."""
         self.game_end: events.GameEnded | None = None
+        self.lobby_open = False
+        """The person has brought the lobby out from behind the game."""
         self._notice_moves = 0
 
     @property
     def table(self) -> TableView | None:
         return self.view if isinstance(self.view, TableView) else None
+
+    @property
+    def room(self) -> LobbyView | None:
+        return room_of(self.view)
+
+    @property
+    def kept(self) -> bool:
+        return is_kept(self.room)
+
+    @property
+    def under_way(self) -> bool:
+        """A game's own view is the first to know that it is over."""
+        if self.table is not None:
+            return self.table.stage is not Stage.OVER
+        return self.room is not None and self.room.playing
+
+    @property
+    def led(self) -> LobbyView | None:
+        """The room, while it is for you to set its rules and start."""
+        return self.room if self.room and self.room.you_lead and not self.under_way else None
+
+    @property
+    def seated(self) -> bool:
+        return self.table is not None and self.table.you is not None
+
+    @property
+    def away(self) -> bool:
+        if self.table is not None:
+            return self.table.away
+        return self.room is not None and self.room.your_name in self.room.away
+
+    @property
+    def can_sit_out(self) -> bool:
+        """Not before the first game, where nobody waits for anybody."""
+        if self.table is None:
+            return self.room is not None and self.room.your_name is not None and self.room.games > 0
+        if self.room is None:
+            return self.seated and self.under_way and not self.solo
+        return self.table.waiting or self.seated
+
+    @property
+    def can_chat(self) -> bool:
+        """At a table with an older Sixes there is no room, and so nothing to carry a watcher's words."""
+        return self.has_company and not self.kept and (self.seated or self.room is not None)
 
     @property
     def solo(self) -> bool:
@@ -87,7 +135,7 @@ class ScreenState:
 
     @property
     def phase(self) -> ScreenPhase:
-        if isinstance(self.view, LobbyView):
+        if isinstance(self.view, LobbyView) or self.kept or (self.lobby_open and self.room):
             return ScreenPhase.LOBBY
         if not isinstance(self.view, TableView):
             return ScreenPhase.WAITING
@@ -105,14 +153,21 @@ class ScreenState:
         self.overtaken = False
 
     def take(self, update: Update) -> None:
+        paused = self.table.pause if self.table else None
         if isinstance(update.view, Connecting | LobbyView | TableView):
             self.view = update.view
-        view = self.table
+        view = self.view
         for event in update.events:
-            if view is not None:
+            if isinstance(view, TableView):
                 self._follow(Told.at(view, event), view)
-            elif isinstance(event, events.Said) and self.hears(event):
-                self.story.append(Told(event, None, (), None))
+            elif isinstance(view, LobbyView) and (
+                isinstance(event, events.NewKeeper) or (isinstance(event, events.Said) and self.hears(event))
+            ):
+                self.story.append(Told.at(view, event))
+        if self.table is None:
+            self.dismiss()
+        elif self.table.pause and self.table.pause != paused:
+            self.lobby_open = False
 
     def _follow(self, told: Told, view: TableView) -> None:
         match event := told.event:
@@ -122,6 +177,7 @@ class ScreenState:
             case events.Started():
                 self.dismiss()
                 self.notice, self.game_end, self.remarks = None, None, []
+                self.lobby_open = False
                 return
             case events.Dealt():
                 self.passed, self.notice = set(), None
@@ -137,6 +193,7 @@ class ScreenState:
                 self.result, self.ending = result, as_round_ended(view, result)
                 self.overtaken, self.passed, self.notice = False, set(), None
             case events.YourTurn():
+                self.lobby_open = False
                 if self.notice and not isinstance(self.notice.event, events.NotPlayed):
                     self.notice = None
                 return
@@ -144,7 +201,12 @@ class ScreenState:
                 self._tell(told, moves=1)
                 return
             case events.GameEnded():
-                self.game_end = event
+                self.game_end, self.lobby_open = event, False
+            case events.Waiting():
+                pass  # The status line says so for as long as it holds.
+            case events.Away(seat=seat) | events.Here(seat=seat):
+                if seat != view.you:
+                    self._tell(told, moves=3)
             case events.Caught() | events.RecordNotWritten():
                 self.remarks = [*self.remarks[1 - MAX_REMARKS :], told]
                 self._tell(told, moves=3)
@@ -155,10 +217,7 @@ class ScreenState:
                 | events.CarriedOn()
                 | events.ClockRanOut()
                 | events.LatestInUse()
-                | events.Waiting()
                 | events.Arrived()
-                | events.Away()
-                | events.Here()
                 | events.NewKeeper()
             ):
                 self._tell(told, moves=3)

@@ -174,6 +174,9 @@ class Seats:
         if person.missing and (brief or person.face_up):
             absence = " " + self._absence(seat)
             tags.append((absence if room - width(right) - width(absence) >= 14 else " !", "bad"))
+        elif person.away and brief:
+            absence = " " + _("sitting out")
+            tags.append((absence if room - width(right) - width(absence) >= 14 else " z", "chip"))
         if seat == game.dealer and room - width(right) - width(tags) > 10:
             # TRANSLATORS: D is the dealer's mark.
             tags.append((" " + (_("D") if room < 30 else _("dealer")), "muted"))
@@ -215,6 +218,7 @@ class Seats:
         absence = self._absence(seat) if person.holder is Holder.PERSON else _("bot stands in")
         notes = (
             (person.missing, (absence, "bad")),
+            (person.away and not person.missing, (_("sitting out"), "chip")),
             (self._has_passed(seat), (_("passed"), "muted")),
             (walked_out(self.view.game.walkouts, seat), (_("cannot win"), "bad")),
         )

@@ -1,4 +1,4 @@
-"""The end of a game: who won, what the figures leave out, and the offer of a rematch."""
+"""The end of a game: who won, what the figures leave out, the tally, and the offer of a rematch."""
 
 from collections.abc import Sequence
 from typing import ClassVar
@@ -7,17 +7,19 @@ from textual.binding import Binding, BindingType
 from textual.geometry import Region
 
 from sixes_tui.table.api.events import GameEnded
-from sixes_tui.table.api.intents import Rematch
-from sixes_tui.table.api.views import TableView
+from sixes_tui.table.api.intents import Intent, Rematch, Start
+from sixes_tui.table.api.views import LobbyView, TableView
 from sixes_tui.ui.app.kit.canvas import Canvas
 from sixes_tui.ui.app.kit.page import Key
 from sixes_tui.ui.app.kit.picture import button_face
-from sixes_tui.ui.app.kit.text import Line, width, wrap
+from sixes_tui.ui.app.kit.text import Line, cut, width, wrap
+from sixes_tui.ui.app.table import questions
 from sixes_tui.ui.app.table.chart import Chart
 from sixes_tui.ui.app.table.panel import Panel, SendIntent
+from sixes_tui.ui.app.table.people import awaited, is_unready, tally_lines, waiting_for, your_place
 from sixes_tui.ui.app.table.screen_state import Told
 from sixes_tui.ui.language import _
-from sixes_tui.ui.words import listing
+from sixes_tui.ui.words import listing, options_summary, rules_summary
 from sixes_tui.ui.words.standings import standings_notes
 
 TALLEST_SEAT = 9
@@ -25,15 +27,40 @@ TALLEST_SEAT = 9
 
 class Standings(Panel, can_focus=True):
     GROUND = "felt"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("r", "rematch")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("r", "rematch"),
+        Binding("s", "start"),
+        Binding("e", "edit"),
+    ]
 
     def keys(self) -> Sequence[Key]:
+        keys = [Key("r", _("rematch"))] * self._may_ask
+        if self.state.led:
+            keys += [Key("s", _("start"), spare=3), Key("e", _("change rules"), spare=1)]
+        return keys
+
+    @property
+    def _may_ask(self) -> bool:
+        if (room := self.state.room) is not None:
+            return is_unready(room)
         view = self.state.table
-        asked = view is None or view.you is None or view.you in view.rematch
-        return [] if asked else [Key("r", _("rematch"))]
+        return view is not None and view.you is not None and view.you not in view.rematch
+
+    def _send(self, intent: Intent) -> None:
+        self.post_message(SendIntent(intent))
 
     def action_rematch(self) -> None:
-        self.post_message(SendIntent(Rematch()))
+        self._send(Rematch())
+
+    def action_start(self) -> None:
+        if (room := self.state.led) and awaited(room):
+            self.app.push_screen(questions.start(room, self._send))
+        elif room:
+            self._send(Start())
+
+    def action_edit(self) -> None:
+        if room := self.state.led:
+            self.app.push_screen(questions.new_rules(room, self.state, self._send))
 
     def draw(self, canvas: Canvas) -> None:
         if (view := self.state.table) is None:
@@ -41,11 +68,15 @@ class Standings(Panel, can_focus=True):
         room, seats = canvas.width - 2, len(view.seats)
         chart, foot = Chart(view, self.shell.look), self._foot(view, room)
         head = self._head(view, room)[: max(canvas.height - seats, 1)]
-        spare = canvas.height - len(head) - len(foot) - 2
+        buttons = self._buttons(view)
+        spare = canvas.height - len(head) - len(foot) - bool(buttons) - 2
         each = max(min(spare // seats, TALLEST_SEAT), 0)
         if not each:
-            for y, line in enumerate([*head, *chart.ranks(room // 2), *foot][: canvas.height]):
+            lines = [*head, *chart.ranks(room // 2), *foot][: canvas.height]
+            for y, line in enumerate(lines):
                 canvas.centre(y, line)
+            if len(lines) < canvas.height:
+                self._draw_buttons(canvas, len(lines), buttons)
             return
         air = min((spare - each * seats) // 2, 1)
         top = (spare - each * seats - 2 * air) // 2
@@ -55,8 +86,19 @@ class Standings(Panel, can_focus=True):
         area = Region((canvas.width - across) // 2, top + len(head) + air, across, each * seats + 2)
         chart.draw(canvas, area)
         for y, line in enumerate(foot, area.bottom + air):
-            x = canvas.centre(y, line)
-            canvas.spot(Region(x, y, width(line), 1), self.action_rematch)
+            canvas.centre(y, line)
+        self._draw_buttons(canvas, area.bottom + air + len(foot), buttons)
+
+    def _buttons(self, view: TableView) -> list[Key]:
+        buttons = [Key("r", _("Rematch"))] * self._may_ask
+        if not buttons and (room := self.state.led):
+            buttons = [Key("s", _("Start without them") if awaited(room) else _("Start"))]
+        return buttons + [Key("l", _("Lobby"))] * (view.room is not None)
+
+    def _draw_buttons(self, canvas: Canvas, y: int, buttons: list[Key]) -> None:
+        x = (canvas.width + 2 - sum(width(button_face(key.key, key.text)) + 2 for key in buttons)) // 2
+        for key in buttons:
+            x = self.button(canvas, max(x, 0), y, key.key, key.text) + 2
 
     def _head(self, view: TableView, room: int) -> list[Line]:
         game, settings = view.game, self.shell.settings
@@ -69,6 +111,24 @@ class Standings(Panel, can_focus=True):
         ]
 
     def _foot(self, view: TableView, room: int) -> list[Line]:
+        if view.room is not None:
+            return [*tally_lines(view.room, room)[:2], *self._next_game(view, view.room, room)]
         asking = listing(view.seats[seat].name for seat in view.rematch)
-        ready = wrap(_("Ready for a rematch: {names}.").format(names=asking), room, "good")[:2]
-        return (ready if asking else []) + [button_face("r", _("Rematch")) for _key in self.keys()]
+        return (
+            wrap(_("Ready for a rematch: {names}.").format(names=asking), room, "good")[:2] if asking else []
+        )
+
+    def _next_game(self, view: TableView, lobby: LobbyView, room: int) -> list[Line]:
+        """Whatever `r` would agree to that this game did not have, and what holds the next one up."""
+        lines: list[Line] = []
+        changed = [rules_summary(lobby.rules)] * (lobby.rules != view.game.rules)
+        changed += [options_summary(lobby.options)] * (lobby.options != view.options)
+        if changed:
+            lines += wrap([(_("New rules") + "  ", "accent"), ("; ".join(changed), "")], room)
+        played = {seat.name for seat in view.seats} | {lobby.your_name}
+        if new := listing(name for name in lobby.names if name not in played):
+            lines += wrap(_("Joining: {names}.").format(names=new), room, "good")
+        if lobby.your_turn is not None:
+            lines += wrap(your_place(lobby), room, "chip")
+        words = waiting_for(lobby)
+        return lines + wrap(cut(words, 2 * room - 16), room, "muted") * bool(words)

@@ -11,6 +11,7 @@ from sixes_tui.table.api.views import Holder, Stage, TableView
 from sixes_tui.ui.app.kit.canvas import Canvas
 from sixes_tui.ui.app.kit.text import Line, Span, width, wrap
 from sixes_tui.ui.app.table.panel import Panel
+from sixes_tui.ui.app.table.people import your_place
 from sixes_tui.ui.app.table.screen_state import ScreenState
 from sixes_tui.ui.language import _
 from sixes_tui.ui.words import listing, the_card, why_not
@@ -34,6 +35,13 @@ def _first_rows(rows: list[Line], count: int, room: int) -> list[Line]:
     while width(last) >= room:
         last.pop()
     return [*rows[: count - 1], [*last, ("…", "muted")]]
+
+
+def _anothers_deadline(view: TableView) -> float | None:
+    if view.clock is None:
+        return None
+    seat, deadline = view.clock
+    return None if view.seats[seat].away or view.seats[seat].missing else deadline
 
 
 class Status(Panel):
@@ -66,13 +74,14 @@ class Status(Panel):
 
     def _clock(self, view: TableView) -> Span:
         waits = [seat.wait_until for seat in view.seats if seat.missing and seat.wait_until is not None]
-        deadline = view.turn_ends if view.legal else min(waits, default=None)
+        thinking = view.turn_ends if view.legal else None if waits else _anothers_deadline(view)
+        deadline = thinking if view.legal or not waits else min(waits)
         if deadline is None:
             return "", ""
         left = deadline - monotonic()
         text, soon = countdown(left)
-        if view.legal and left > LAST_SECONDS:
-            # While you think, nothing at all is sent to the terminal.
+        if thinking is not None and left > LAST_SECONDS:
+            # While someone thinks, nothing at all is sent to the terminal.
             text, soon = _("clock: {n} s").format(n=view.options.turn_clock), left - LAST_SECONDS
         if soon is not None:
             self._tick = self.set_timer(soon + 0.02, self.redraw)
@@ -92,6 +101,8 @@ class Status(Panel):
             if self.chosen:
                 return [turn, ("  " + _("Enter plays {card}.").format(card=the_card(self.chosen, deck)), "")]
             return [turn, ("  " + _("Choose a card, or press its number."), "")]
+        if view.away:
+            return [(f" {_('Sitting out')} ", "cursor"), ("  " + _("Any key brings you back."), "accent")]
         if away := [seat.name for seat in view.seats if seat.missing and seat.wait_until is not None]:
             return [(_("Lost touch with {names}. The table waits.").format(names=listing(away)), "bad")]
         aside = ("", "")
@@ -103,6 +114,8 @@ class Status(Panel):
             aside = (why_not(misfit, game, deck), "muted")
         elif view.benched:
             aside = (_("A bot has your seat for now. You get it back at the start of a round."), "accent")
+        elif view.waiting and view.room:
+            aside = (your_place(view.room), "good")
         return [self._waiting(view), ("  " + aside[0], aside[1])]
 
     def _waiting(self, view: TableView) -> Span:
@@ -120,6 +133,8 @@ class Status(Panel):
         seat = view.seats[game.turn]
         if game.turn == view.you and not game.legal(view.hand):
             return _("None of your cards fits, so you have to pass."), "accent"
+        if game.turn == view.you and self.shell.settings.only_card and len(game.legal(view.hand)) == 1:
+            return _("Only one card fits, so it is played for you."), "accent"
         if seat.holder is Holder.STAND_IN:
             return _("{name} has gone, so that hand is played face up.").format(name=seat.name), "muted"
         return _("{name} to play.").format(name=seat.name), ""
