@@ -1,6 +1,6 @@
 """How a front end opens a table or a past game, and what it gets back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -10,6 +10,7 @@ from sixes_tui.rules import Card, Game, Rules
 from sixes_tui.rules.payout import places
 from sixes_tui.table.api.events import Event, GameEnded
 from sixes_tui.table.api.intents import Intent
+from sixes_tui.table.api.league import League
 from sixes_tui.table.api.views import Options, RoundResult, View
 
 DEFAULT_PORT = 6640
@@ -93,6 +94,8 @@ class PastGame:
     """When the host said that the game began, in Unix time; 0 in version 1."""
     alone: bool = False
     """You carried on without the others, who may have played on to another result."""
+    cheats: tuple[int, ...] = ()
+    """The seats of those who were proved to cheat."""
 
     @property
     def places(self) -> tuple[int, ...]:
@@ -225,6 +228,9 @@ class Launcher(Protocol):
 
     def replay(self, record: Path, progress: Progress | None = None) -> Replay:
         """Verifies the record first."""
+
+    def league(self, records: Sequence[Path] = (), progress: Progress | None = None) -> League:
+        """Over these files and folders, which are verified, or else over your own games."""
 
     def browse(
         self, bind: str | None, listener: Callable[[tuple[NearbyTable, ...] | None], None]

@@ -5,7 +5,7 @@ import errno
 import os
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -30,6 +30,7 @@ from sixes_tui.table.api.client import (
 )
 from sixes_tui.table.api.events import LatestInUse
 from sixes_tui.table.api.failures import Failure, Trouble
+from sixes_tui.table.api.league import League
 from sixes_tui.table.api.text import MAX_NAME, clean
 from sixes_tui.table.api.views import Options
 from sixes_tui.table.lobby.joining import UnderWay
@@ -164,6 +165,11 @@ class TableLauncher:
         replay = load_replay(record, progress)
         true_record.prefer(self._store, record)
         return replay
+
+    def league(self, records: Sequence[Path] = (), progress: Progress | None = None) -> League:
+        from sixes_tui.table.storage.league import league
+
+        return league(self._store, records, progress)
 
     def browse(
         self, bind: str | None, listener: Callable[[tuple[NearbyTable, ...] | None], None]

@@ -117,8 +117,9 @@ class Store:
         write_record(journal.path.with_suffix(".sixes"), live.chain)
         with writing(journal.path):
             path, chain = journal.path.with_suffix(".summary"), live.chain
+            cheats = map(live.setup.seat_of, live.session.cheats)
             write_summary(
-                path, chain.id, chain.ledger.game_state, ending_of(chain), live.seat, datetime.now()
+                path, chain.id, chain.ledger.game_state, ending_of(chain), live.seat, datetime.now(), cheats
             )
             journal.delete()
         return journal.path.with_suffix(".sixes")

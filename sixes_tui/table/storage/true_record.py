@@ -14,7 +14,7 @@ from sixes_tui.table.api.failures import Failure
 from sixes_tui.table.state.game_state import GameState
 from sixes_tui.table.storage.record_file import open_record_file
 from sixes_tui.table.storage.store import ID_LENGTH, UNREADABLE, Store, game_of
-from sixes_tui.table.storage.summary import write_summary
+from sixes_tui.table.storage.summary import cheats_in, write_summary
 from sixes_tui.table.storage.verify import verify
 
 log = logging.getLogger(__name__)
@@ -60,7 +60,9 @@ def _replace(own: PastGame, record: Path) -> bool:
         with open_record_file(record) as file:
             write_whole(own.record, [file.read()])
         summary, game = own.record.with_suffix(".summary"), bytes.fromhex(verdict.game_id)
-        write_summary(summary, game, states[0], verdict.ending, own.you, own.ended)
+        write_summary(
+            summary, game, states[0], verdict.ending, own.you, own.ended, cheats_in(verdict, states[0])
+        )
     except (Failure, OSError) as error:
         log.warning("cannot take %s into the history: %s", record.name, type(error).__name__)
         return False

@@ -80,6 +80,17 @@ def cores() -> int:
     return os.cpu_count() or 1
 
 
+def start_worker(module: str, *arguments: int) -> subprocess.Popen[bytes]:
+    """It imports just what we would. Ctrl+C reaches it too, and it has nothing to say about that."""
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", module, *map(str, arguments)],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
+    )
+
+
 @dataclass
 class _Batch:
     items: list[Item] = field(default_factory=list)
@@ -122,14 +133,7 @@ def _voucher(signed: Signed) -> bytes:
 
 class _Worker:
     def __init__(self, share: int, shares: int) -> None:
-        # It imports just what we would. Ctrl+C reaches it too, and it has nothing to say about that.
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__, str(share), str(shares), str(HEAD_START)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
-        )
+        self._process = start_worker(__name__, share, shares, HEAD_START)
         assert self._process.stdin and self._process.stdout
         self._entries, self._vouchers = self._process.stdin, self._process.stdout
         self._sender = ThreadPoolExecutor(1)
