@@ -15,7 +15,6 @@ result that it brings up.
 Nearly all of this is waiting, so the two tables and the other screens are measured side by side.
 """
 
-import os
 import re
 import statistics
 import tempfile
@@ -24,19 +23,15 @@ from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 
-from benchmarks.measures import one_multiplication, report
+from benchmarks.measures import MOST_IDLING, idling, report
 
 from tests.support.players import Player, Players
 from tests.support.terminal import Terminal, sixes
 
-IDLE_SECONDS = 10
 QUIET_SECONDS = 0.4
 PACE = 1
 CARDS_EACH = 8
-MOST_IDLING = 125
-"""Multiplications a second."""
 MOST_BYTES = 4000
 SIZES = ((80, 24), (140, 45))
 
@@ -101,17 +96,9 @@ def _round(env: dict[str, str], size: tuple[int, int]) -> tuple[list[int], list[
 
 def _idle(terminal: Terminal) -> Idling:
     time.sleep(3)  # For the work that start-up leaves until after the first paint.
-    unit = one_multiplication()
-    output, cpu, start = len(terminal.output), _cpu_seconds(terminal), time.monotonic()
-    time.sleep(IDLE_SECONDS)
-    share = (_cpu_seconds(terminal) - cpu) / (time.monotonic() - start)
+    output, used = len(terminal.output), idling(terminal.process.pid)
     assert terminal.process.poll() is None, terminal.text
-    return len(terminal.output) - output, share, share / ((unit + one_multiplication()) / 2)
-
-
-def _cpu_seconds(terminal: Terminal) -> float:
-    fields = Path(f"/proc/{terminal.process.pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+    return len(terminal.output) - output, *used
 
 
 @contextmanager
