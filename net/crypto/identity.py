@@ -1,5 +1,6 @@
 """A peer's keys for one table: Ed25519 to sign, X25519 to receive escrow shares."""
 
+import functools
 import secrets
 
 from cryptography.exceptions import InvalidSignature
@@ -30,7 +31,12 @@ class Identity:
 def signed_by(key: bytes, signature: bytes, label: str, *parts: Part) -> bool:
     """Whether the holder of `key` signed these parts under this label."""
     try:
-        Ed25519PublicKey.from_public_bytes(key).verify(signature, frame(label, *parts))
+        _verifier(key).verify(signature, frame(label, *parts))
     except (InvalidSignature, ValueError):
         return False
     return True
+
+
+@functools.lru_cache(maxsize=32)
+def _verifier(key: bytes) -> Ed25519PublicKey:
+    return Ed25519PublicKey.from_public_bytes(key)
