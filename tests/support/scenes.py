@@ -160,9 +160,6 @@ def lobby(story, you=0):
     )
 
 
-WEB = "http://192.168.1.20:6641/"
-
-
 def room(story, you="Ana", **changes):
     """The lobby after two games: Ben is ready, Carmen sits out, and Di has come late."""
     names = ("Ana", "Ben", "Di")
@@ -210,7 +207,7 @@ def _late(story):
 
 def _kept(story):
     view, *happened = _in_a_room(story)
-    kept = replace(view.room, names=("Ben", "Di"), you=None, seatless_keeper=True, web=WEB)
+    kept = replace(view.room, names=("Ben", "Di"), you=None, seatless_keeper=True)
     return replace(view, you=None, hand=(), room=kept), *happened
 
 
@@ -274,10 +271,8 @@ SCENES = {
     "lobby": (lambda story: [lobby(story), events.Said("Ben", "hello!")], ""),
     "lobby-mixed": (_mixed_lobby, ""),
     "lobby-rules": (lambda story: [lobby(story)], "e"),
-    "lobby-web": (lambda story: [replace(lobby(story), web=WEB), events.Said("Ben", "hello!")], ""),
-    "lobby-between-games": (lambda story: [game_over(story, room(story, web=WEB))], "l"),
+    "lobby-between-games": (lambda story: [game_over(story, room(story))], "l"),
     "lobby-standing": (lambda story: [replace(lobby(story, you=1), seatless_keeper=True)], ""),
-    "qr": (lambda story: [replace(lobby(story), web=WEB)], "w"),
     "kept": (_kept, ""),
     "late": (_late, ""),
     "sitting-out": (_sitting_out, ""),

@@ -135,7 +135,7 @@ def trust_limits(view: LobbyView | TableView, *, guest: bool = False) -> list[st
     """What the proofs do not cover at this table, the most particular first."""
     machines, bots = Machines.of(view), has_bots(view)
     room = room_of(view)
-    door, web = room is not None and room.door is not None, room is not None and room.web is not None
+    door = room is not None and room.door is not None
     kept = room is not None and room.seatless_keeper
     people = len(machines.people)
     alone = isinstance(view, TableView) and view.peers == 1  # A lobby is there to be joined.
@@ -147,13 +147,6 @@ def trust_limits(view: LobbyView | TableView, *, guest: bool = False) -> list[st
     limits = (
         (guest, guest_notice()),
         (door and not guest, _("Guests who come in by SSH trust the host's machine with their hands.")),
-        (
-            web,
-            _(
-                "Guests who come in by browser trust the host's machine with their hands. Over plain HTTP, "
-                "others on their network can read them too."
-            ),
-        ),
         (
             kept,
             _(

@@ -85,9 +85,6 @@ class TableScreen(Page):
         # Loading the engine would compete with the first paint.
         self.call_after_refresh(self.connection.open, self.shell.player)
 
-    def on_resize(self) -> None:
-        self.call_after_refresh(self._show)
-
     def _take(self, update: Update) -> None:
         before = self.state.view
         self.state.take(update)
@@ -163,7 +160,6 @@ class TableScreen(Page):
             self.update_classes({f"-{phase}": phase is self._phase for phase in ScreenPhase}, animate=False)
             if not self.has_class("-chatting"):
                 self.set_focus(self._panel)
-        self.talk.fit_qr(self.app.size)
         self.redraw()
         self.shell.announce_turn(bool(view and view.legal))
         if not self.is_active:
