@@ -31,7 +31,7 @@ class Forger:
                 node.live.session._timeouts.look = lambda now: Judgement(hold=True)
 
     def _forge(self, world, node):
-        if not node.live:
+        if not node.live or node.live.seat is None or len(node.ledger.members) == 1:
             return
         rng, forge = self._rng, Forge(self._rng, node)
         keys = [member.key for member in node.ledger.members if member.key != node.peer.identity.key]

@@ -26,7 +26,7 @@ class Cue:
         self._stage = rng.choice([None, None, "between", Stage.DEALING, Stage.PLAYING, Stage.REVEALING])
 
     def comes(self, node):
-        if not node.live or node.ledger.length < self._length:
+        if not node.live or node.live.seat is None or node.ledger.length < self._length:
             return False
         state = node.ledger.game_state.round
         return self._stage in (None, state.stage if state else "between") or node.ledger.due is None

@@ -90,6 +90,9 @@ class Schedule:
             case _:
                 self._faults()
         honest = [node for node in self._people if not node.liar and node not in self._gone]
+        if kind != "naps":
+            # What a peer decides before the first messages have crossed belongs to the split.
+            world.run_for(1, lambda: all(node.ended for node in honest))
         tables = {node.ledger.table for node in honest if node.live}
         if kind == "patient":
             world.run(lambda: all(node.ended and node.ledger.due is None for node in honest))

@@ -28,7 +28,7 @@ class Twins:
         """Divide the table between the two."""
         others = [node for node in world.nodes if node not in self._pair]
         self._rng.shuffle(others)
-        split = self._rng.randrange(1, len(others))
+        split = self._rng.randrange(1, max(2, len(others)))
         for place, other in enumerate(others):
             shown, hidden = self._pair if place < split else self._pair[::-1]
             world.hidden.discard(frozenset((other.number, shown.number)))
