@@ -34,7 +34,7 @@ class Admission:
         return changed
 
     def hear(
-        self, key: bytes, message: Hello | Knock, lobby: LobbyV2, rules: Rules, suits_older: bool
+        self, key: bytes, message: Hello | Knock, lobby: LobbyV2, rules: Rules, suits_older: bool, now: float
     ) -> bool:
         """Says whether the sender is in the room, and is owed the lobby."""
         guest = self._guests.get(key)
@@ -48,6 +48,8 @@ class Admission:
             self._answered = key
         if message.knock is None or message == (guest and guest.hello):
             return guest is not None
+        if guest and not guest.changes.take(now):
+            return False  # It says the same again at its next beat.
         settled = guest is not None and guest.expected_by == math.inf
         if not self._sound(key, message, message.knock, guest.hello if guest and settled else None):
             return False

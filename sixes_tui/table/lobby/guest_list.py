@@ -8,11 +8,14 @@ from dataclasses import dataclass, field, replace
 from net.session.bucket import Bucket
 from net.session.contents import Member
 from net.session.gossip import ASIDE_RATE
+from sixes_tui.table.api.text import distinct_name
 from sixes_tui.table.lobby.machines import machines_of
-from sixes_tui.table.lobby.messages import NOT_READY, Hello, Knock, Person
+from sixes_tui.table.lobby.messages import MAX_PEOPLE, NOT_READY, Hello, Knock, Person
 
 REMEMBERED = 64
 """People who have gone and keep their place in the queue, and people who were removed."""
+CHANGE_RATE = (20, 2)
+"""Changes to a guest's hello at once, and each second after that. Each is told to the whole room."""
 _UNKNOWN = bytes(32)
 
 
@@ -27,6 +30,7 @@ class Guest:
     expected_by: float = math.inf
     """Someone whom an earlier keeper listed has until then to say hello."""
     chat: Bucket = field(default_factory=lambda: Bucket(*ASIDE_RATE))
+    changes: Bucket = field(default_factory=lambda: Bucket(*CHANGE_RATE))
 
     @property
     def knock(self) -> Knock:
@@ -61,15 +65,18 @@ class GuestList(dict[bytes, Guest]):
     def arrive(self, key: bytes, name: str, hello: Hello) -> None:
         self[key] = Guest(key, name, hello, self._ranks.pop(key, 0) or self._next_rank())
 
-    def expect(self, people: Iterable[Person], by: float) -> None:
+    def expect(self, people: Iterable[Person], by: float, most: int = MAX_PEOPLE) -> None:
         """Take over an earlier keeper's list. Those already here keep what they have said."""
         for person in people:
             if person.key not in self:
-                knock = Knock(person.name, _UNKNOWN, _UNKNOWN, person.watch)
+                if len(self) >= most:
+                    continue
+                name = distinct_name(person.name, [guest.name for guest in self.values()])
+                knock = Knock(name, _UNKNOWN, _UNKNOWN, person.watch)
                 hello = Hello(
                     2, (), person.addresses, knock, stays=person.stays, ready=NOT_READY, away=person.away
                 )
-                self[person.key] = Guest(person.key, person.name, hello, 0, by)
+                self[person.key] = Guest(person.key, name, hello, 0, by)
             # Renumbered below, so that no earlier keeper can run the count out.
             self[person.key].rank = person.rank
         for rank, guest in enumerate(sorted(self.values(), key=lambda guest: guest.rank), 1):

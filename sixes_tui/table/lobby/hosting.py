@@ -22,6 +22,7 @@ from sixes_tui.table.lobby.admission import Admission
 from sixes_tui.table.lobby.guest_list import Guest, GuestList
 from sixes_tui.table.lobby.me import Handover, Me
 from sixes_tui.table.lobby.messages import (
+    MAX_PEOPLE,
     MAX_RECENT,
     Begin,
     Bye,
@@ -29,7 +30,6 @@ from sixes_tui.table.lobby.messages import (
     Hello,
     Knock,
     Line,
-    LobbyV1,
     LobbyV2,
     Outbox,
     PeerMessage,
@@ -41,10 +41,11 @@ from sixes_tui.table.lobby.messages import (
     terms_id,
 )
 from sixes_tui.table.lobby.starting import first_entry, starts_by_itself
+from sixes_tui.table.lobby.succession import gives_way, sought_as_keepers
 from sixes_tui.table.lobby.tally import counted
-from sixes_tui.table.lobby.view_builder import lobby_view, terms_of
+from sixes_tui.table.lobby.view_builder import lobby_for_older, lobby_view, terms_of
 from sixes_tui.table.state.game_state import GameState
-from sixes_tui.table.state.version1 import OptionsV1, RulesV1, fits_version_1
+from sixes_tui.table.state.version1 import fits_version_1
 from sixes_tui.table.state.version2 import from_named, to_named
 
 ANSWER_TIME = 10.0
@@ -75,7 +76,8 @@ class Hosting:
         self._outbox: Outbox = []
         self._guests = GuestList()
         self._admission = Admission(me, self._guests, self._outbox)
-        self._guests.expect(lobby.people, now + ANSWER_TIME)
+        listed = me.seatless or any(person.key == me.key for person in lobby.people)
+        self._guests.expect(lobby.people, now + ANSWER_TIME, MAX_PEOPLE - (not listed))
         self._start, self._stale = False, True
         self._proposal: tuple[Found, float] | None = None
         self._game_elsewhere: bytes | None = None
@@ -129,6 +131,8 @@ class Hosting:
             if proposed or (entry.id == self._game_elsewhere and not self._me.under_way):
                 chain = Chain(first, GameState.begin)
                 self._game_elsewhere = None
+                if not proposed and any(member.key == self._me.key for member in chain.ledger.members):
+                    return None
                 self._outbox += [
                     (other, Entries(chain.id, (first,))) for other in self._others() if other != key
                 ]
@@ -146,7 +150,7 @@ class Hosting:
     def receive(self, key: bytes, message: PeerMessage, now: float) -> None:
         match message:
             case Hello() | Knock() if key != self._me.key:
-                if self._admission.hear(key, message, self.lobby, self._rules, self._suits_older):
+                if self._admission.hear(key, message, self.lobby, self._rules, self._suits_older, now):
                     self._refresh(now, also=key)
                     self._remind(key)
             case LobbyV2():
@@ -181,7 +185,11 @@ class Hosting:
     def step(self, now: float) -> None:
         if now >= self._beat_at:
             self._beat_at = now + LONGEST_BEAT
-            self._outbox += [(senior.key, self._me.hello()) for senior in self.lobby.seniors]
+            self._outbox += [
+                (key, self._me.hello())
+                for key in sought_as_keepers(self.lobby, self._me)
+                if key not in self._guests or any(key == senior.key for senior in self.lobby.seniors)
+            ]
             for guest in list(self._guests.values()):
                 if guest.expected_by <= now:
                     self.link_down(guest.key)
@@ -267,10 +275,13 @@ class Hosting:
 
     def _remind(self, key: bytes) -> None:
         """Ask again for a first entry that has not come."""
-        if self._proposal and key == self._proposal[0].members[0].key:
+        asked = self._proposal and key == self._proposal[0].members[0].key
+        if self._proposal and asked:
             self._outbox.append((key, Begin(self._proposal[0])))
-        elif self._game_elsewhere and not self._me.under_way:
-            self._outbox.append((key, replace(self._me.knock, watch=True)))
+        signed = asked and not self._guests[key].is_ready(self._terms)
+        if signed or (self._game_elsewhere and not self._me.under_way):
+            # A game answers a watcher's knock only once it has been told the watcher's version.
+            self._outbox += [(key, self._me.speaks), (key, replace(self._me.knock, watch=True))]
 
     def _compare(self, key: bytes, theirs: LobbyV2, now: float) -> None:
         """Another's idea of the room: an earlier keeper that is back, or a guest that knows more than we."""
@@ -278,11 +289,7 @@ class Hosting:
             rules, options = terms_of(theirs)
         except Failure:
             return
-        if (
-            theirs.keeper.key == key
-            and key not in self._me.cheats
-            and any(key == s.key for s in self.lobby.seniors)
-        ):
+        if theirs.keeper.key == key and gives_way(self.lobby, theirs, self._me):
             self._outbox += [
                 (key, self.lobby),
                 *((other, theirs) for other in self._others() if other != key),
@@ -361,15 +368,6 @@ class Hosting:
             )
             self._stale, self._view, tell = False, None, self._others()
         for key in tell:
-            self._outbox.append((key, self._for_older(key) if self._guests[key].older else self.lobby))
-
-    def _for_older(self, key: bytes) -> LobbyV1:
-        lobby = self.lobby
-        seated = [person for person in lobby.people if person.seat]
-        you = next((place for place, person in enumerate(seated) if person.key == key), None)
-        rules, options = RulesV1.of(self._rules), OptionsV1.of(self._options)
-        names, watchers = (
-            tuple(person.name for person in seated) or (lobby.keeper.name,),
-            len(lobby.people) - len(seated),
-        )
-        return LobbyV1(names, you, rules, options, lobby.keeper.addresses, lobby.door, watchers)
+            self._outbox.append(
+                (key, lobby_for_older(self.lobby, key) if self._guests[key].older else self.lobby)
+            )

@@ -17,6 +17,7 @@ from sixes_tui.table.api.text import MAX_CHAT, MAX_NAME, clean
 from sixes_tui.table.api.views import Connecting, LobbyView
 from sixes_tui.table.lobby.me import Handover, Me
 from sixes_tui.table.lobby.messages import (
+    MAX_PEOPLE,
     NOT_READY,
     Begin,
     Bye,
@@ -79,7 +80,10 @@ class Joining:
         self.keeper = lobby.keeper.key if lobby and not resumed else None
         self._me, self._address, self._own_games = me, address, own_games
         self._outbox: Outbox = []
-        self._links: set[bytes] = set()
+        self._links: dict[bytes, bool] = {}
+        """By key: whether we dialled it."""
+        self._listed: dict[bytes, str] = {}
+        """The names of those whom the keeper has lately listed to play."""
         self._first: bytes | None = None
         """Who answered at the address that was typed."""
         self._heard = False
@@ -146,7 +150,7 @@ class Joining:
         return chain if self._agreed_to(chain.ledger.game_state.setup, members) else None
 
     def link_up(self, key: bytes, address: str | None, now: float) -> None:
-        self._links.add(key)
+        self._links[key] = bool(address) or self._links.get(key, False)
         if address and self.lobby is None and self._first is None:
             self._first = self.keeper = key
             self._give_up_at = now + NO_REPLY
@@ -155,7 +159,7 @@ class Joining:
 
     def link_down(self, key: bytes) -> None:
         """The keeper may be back on another link, so only silence counts."""
-        self._links.discard(key)
+        self._links.pop(key, None)
 
     def receive(self, key: bytes, message: PeerMessage, now: float) -> None:
         match message:
@@ -221,7 +225,8 @@ class Joining:
     def _may_refer(self, key: bytes) -> bool:
         """After a restart, anyone from our game may say where the keeper is, and so may the address typed."""
         game = self._me.game
-        return self.keeper is None and game is not None and key not in self._me.cheats
+        known = game is not None and (game.has(key) or self._links.get(key, False))
+        return self.keeper is None and known and key not in self._me.cheats
 
     def _hear(self, key: bytes, lobby: LobbyV2, now: float) -> None:
         me, before = self._me, self.lobby
@@ -231,7 +236,15 @@ class Joining:
         if key != lobby.keeper.key and lobby.keeper.key in given_up:
             return  # The one whom we have turned to has yet to notice.
         if lobby != before or not self._heard:
-            self._view = lobby_view(lobby, me)
+            try:
+                self._view = lobby_view(lobby, me)
+            except Failure:
+                if me.playing or key != self.keeper:
+                    return  # Nothing that a keeper says may end our game.
+                raise
+            listed = {person.key: person.name for person in lobby.people if not person.watch}
+            earlier = [item for item in self._listed.items() if item[0] not in listed]
+            self._listed = dict(earlier[-MAX_PEOPLE:]) | listed
         if lobby.keeper.key == me.key:
             if me.game or self._heard:
                 self.handover = Handover(lobby)
@@ -280,19 +293,25 @@ class Joining:
             # Our bots would play otherwise, and we would be taken for a cheat.
             raise Failure(Trouble.NEEDS_NEWER, f"edition {setup.hard_edition} of the hard bot")
         if lobby is None:
-            return setup.version == 1
-        names, claim = {person.key: person.name for person in lobby.people}, me.speaks.claim
+            return setup.version == 1 and self._was_shown(setup)
+        claim = me.speaks.claim
         return (
             (setup.rules, setup.options) == terms_of(lobby)
             and me.ready_for in (None, terms_id(lobby.rules, lobby.options))
             and tuple(member.key for member in members) == lobby.lineup
-            and all(names.get(m.key, name) == name for m, name in zip(members, setup.people, strict=True))
+            and tuple(self._listed.get(member.key) for member in members) == setup.people
             and (
                 setup.version == 1
                 or claim is None
                 or any(c and c.player == claim.player for c in setup.claims)
             )
         )
+
+    def _was_shown(self, setup: Setup) -> bool:
+        """By a host of version 1. One who comes back for a seat in a game under way is shown nothing."""
+        view, names = self._view, tuple(clean(name, MAX_NAME) for name in setup.people)
+        shown = (view.rules, view.options, view.names) if isinstance(view, LobbyView) else None
+        return shown in (None, (setup.rules, setup.options, names))
 
     def _lose_keeper(self, failure: Failure, now: float, *, for_good: bool = False) -> None:
         """Turn to the next in line. With nobody to turn to, a game that we follow still goes on."""

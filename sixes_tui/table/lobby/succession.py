@@ -28,3 +28,20 @@ def next_keeper(lobby: LobbyV2, me: Me) -> LobbyV2 | None:
         standing=False,
         seniors=(*seniors[:1], *seniors[1:][-2:]),
     )
+
+
+def sought_as_keepers(lobby: LobbyV2, me: Me) -> list[bytes]:
+    """For a keeper that took over: those before it, and the earlier members of its last game. Such a member
+    may have taken over too, while neither was on the list that the other saw last."""
+    members = [member.key for member in me.game.members] if me.game and lobby.seniors else []
+    earlier = members[: members.index(me.key)] if me.key in members else members
+    keys = dict.fromkeys([*(senior.key for senior in lobby.seniors), *earlier])
+    return [key for key in keys if key not in me.cheats]
+
+
+def gives_way(ours: LobbyV2, theirs: LobbyV2, me: Me) -> bool:
+    """Whether a keeper hands its room to another. Of two that meet, never both do."""
+    other = theirs.keeper.key
+    if all(senior.key != me.key for senior in theirs.seniors):
+        return other in sought_as_keepers(ours, me)
+    return any(senior.key == other for senior in ours.seniors) and other < me.key and other not in me.cheats

@@ -8,6 +8,7 @@ from sixes_tui.table.api.views import Door, LobbyView, Options, TallyRow
 from sixes_tui.table.lobby.machines import sharing
 from sixes_tui.table.lobby.me import Me
 from sixes_tui.table.lobby.messages import DoorV1, LobbyV1, LobbyV2, Person
+from sixes_tui.table.state.version1 import OptionsV1, RulesV1
 from sixes_tui.table.state.version2 import NeedsNewer, from_named
 
 _MAX_ADDRESS, _MAX_URL = 100, 200
@@ -70,6 +71,20 @@ def older_lobby_view(lobby: LobbyV1, me: Me) -> LobbyView:
         password=me.password,
         watchers=lobby.watchers,
         older=names[:1],
+    )
+
+
+def lobby_for_older(lobby: LobbyV2, key: bytes) -> LobbyV1:
+    """What a guest of version 1 is told of the room."""
+    (rules, options), seated = terms_of(lobby), [person for person in lobby.people if person.seat]
+    return LobbyV1(
+        tuple(person.name for person in seated) or (lobby.keeper.name,),
+        _place(seated, key),
+        RulesV1.of(rules),
+        OptionsV1.of(options),
+        lobby.keeper.addresses,
+        lobby.door,
+        watchers=len(lobby.people) - len(seated),
     )
 
 

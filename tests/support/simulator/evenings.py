@@ -125,7 +125,9 @@ class Evening(Room):
         if not keepers:
             return
         keeper, anyone = rng.choice(keepers), rng.choice(here)
-        what = rng.choice(["arrival", "arrival", "departure", "restart", "keeper goes", "keep open", "split", "break"])
+        what = rng.choice(
+            ["arrival", "arrival", "departure", "restart", "keeper goes", "keep open", "split", "break"]
+        )
         self._tally[what] = 1
         node = keeper if what == "keeper goes" else anyone
         match what:

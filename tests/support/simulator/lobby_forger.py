@@ -22,7 +22,9 @@ class LobbyForger:
         self._values = defaultdict(dict)
         """By the name of a field, the values that it has had."""
         self._members = {}
-        self._tricks = rng.sample([self._changed_lobby, self._small_talk, self._other_game], rng.randint(1, 2))
+        self._tricks = rng.sample(
+            [self._changed_lobby, self._small_talk, self._other_game], rng.randint(1, 2)
+        )
 
     def overhear(self, key, message):
         if isinstance(message, Hello) and message.knock:
@@ -63,7 +65,11 @@ class LobbyForger:
         rng, (rules, options) = self._rng, terms_of(lobby)
         names = {person.key: person.name for person in lobby.people}
         stranger = replace(peer._me.member, key=rng.randbytes(32))
-        known = {**{m.key: m for m in peer.live.chain.ledger.members}, **self._members} if peer.live else self._members
+        known = (
+            {**{m.key: m for m in peer.live.chain.ledger.members}, **self._members}
+            if peer.live
+            else self._members
+        )
         company = [member for key, member in known.items() if key != peer.identity.key and rng.random() < 0.8]
         members = (peer._me.member, *company, *[stranger] * (rng.random() < 0.3))[: rules.players]
         people = tuple(names.get(member.key, "Eve") for member in members)

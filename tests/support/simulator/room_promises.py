@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from sixes_tui.table.api.events import Said
 from sixes_tui.table.api.failures import Trouble
+from sixes_tui.table.api.text import MAX_NAME, clean
 from sixes_tui.table.api.views import LobbyView
 from sixes_tui.table.lobby.messages import MAX_PEOPLE
 from sixes_tui.table.runtime.peer import MESSAGE
@@ -30,10 +31,13 @@ class RoomPromises:
     def sits_down(self, peer):
         """Call as soon as it has, before another message can change what it is shown."""
         setup, shown = peer.live.setup, self._shown.get(peer)
-        assert shown and (setup.rules, setup.options) == (shown.rules, shown.options), "seated under other rules"
-        assert self.asked_under.pop(peer, setup.rules) == setup.rules, "seated under rules that it did not ask for"
-        people = {setup.names[setup.seat_of(member)] for member in range(len(setup.people))}
-        assert len(people - self._names[peer]) <= len(people) - len(set(setup.people)), "seated with a stranger"
+        assert shown and (setup.rules, setup.options) == (shown.rules, shown.options), (
+            "seated under other rules"
+        )
+        assert self.asked_under.pop(peer, setup.rules) == setup.rules, (
+            "seated under rules that it did not ask for"
+        )
+        assert {clean(name, MAX_NAME) for name in setup.people} <= self._names[peer], "seated with a stranger"
         assert self._proved[peer].isdisjoint(peer.live.seated), "seated with a proved cheat"
 
     def look(self, node, output):
@@ -41,7 +45,7 @@ class RoomPromises:
         if node.liar:
             return
         self.note_what_is_shown(peer)
-        self._playing[node] = bool(live and live.seat is not None and not live.ended and live.session.me in live.chain.ledger.active)
+        self._playing[node] = live and not live.ended and live.session.me in live.chain.ledger.active
         for key in (live.chain.ledger.members[cheat].key for cheat in live.session.cheats) if live else ():
             assert key in self._world.liars_keys, "an honest peer was blamed"
             self._proved[peer].add(key)
