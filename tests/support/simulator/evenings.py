@@ -1,4 +1,4 @@
-"""One seed gives one evening in a room: people come and go, the keeper changes, and games follow each other."""
+"""One seed gives one evening in a room: people come and go, the keeper changes, and game follows game."""
 
 import contextlib
 import random
@@ -201,7 +201,8 @@ class Evening(Room):
             stage, game = node.peer.stage, node.peer._me.game
             people = stage.lobby and [(person.name, person.ready) for person in stage.lobby.people]
             return (
-                f"{node.number}: keeper {numbers.get(stage.keeper)} games {stage.lobby and stage.lobby.games} "
+                f"{node.number}: keeper {numbers.get(stage.keeper)} "
+                f"games {stage.lobby and stage.lobby.games} "
                 f"{people} game {game and (game.id[:2].hex(), game.under_way)}"
             )
 

@@ -1,4 +1,4 @@
-"""Watches a simulated room from outside, and fails the moment that a promise to an honest person is broken."""
+"""Watches a simulated room from outside, and fails the moment that a promise is broken."""
 
 from collections import defaultdict
 
