@@ -128,6 +128,14 @@ class Person:
             self.app.post_message(as_message(received).set_sender(self.app))
         await self.settle()
 
+    async def choose(self, label, *keys):
+        """Move down a form to the row with `label`, and press `keys` there."""
+        for _ in range(40):
+            if f"▸ {label}" in self.text:
+                return await self.press(*keys)
+            await self.press("down")
+        raise AssertionError(f"no row {label!r} in\n{self.text}")
+
     async def type(self, text):
         await self.press(*text)
 
@@ -159,6 +167,7 @@ async def running(
     player=None,
     file=None,
     colours=ColorSystem.TRUECOLOR,
+    doors=None,
     **settings,
 ):
     """`settings` are fields of `Settings`."""
@@ -173,6 +182,7 @@ async def running(
         opening=opening or Menu(),
         guest=guest,
         colours=colours,
+        doors=doors,
     )
     try:
         async with app.run_test(size=size, notifications=True) as pilot:

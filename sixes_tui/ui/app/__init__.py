@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from sixes_tui.table.api.client import Launcher, Player
 from sixes_tui.ui.app.kit.crash import telling_of_threads
-from sixes_tui.ui.app.opening import Opening
+from sixes_tui.ui.app.opening import OpenDoors, Opening
 from sixes_tui.ui.look import Look, to_ascii
 from sixes_tui.ui.settings import SettingsFile
 
@@ -21,10 +21,12 @@ def run_app(
     look: Look,
     opening: Opening,
     guest: bool = False,
+    doors: OpenDoors | None = None,
 ) -> int:
     """Run until the person leaves, and return the exit code. `launch` is called after the first paint.
 
     A `guest` has the table and its help, and nothing that touches this machine's files or network.
+    With `doors`, the menu can open them beside a table.
     """
     from sixes_tui.ui.app.kit.shell import hand_over
     from sixes_tui.ui.app.main import SixesApp
@@ -33,7 +35,14 @@ def run_app(
 
     colours = colour_system()
     app = SixesApp(
-        launch, player=player, settings=settings, look=look, opening=opening, guest=guest, colours=colours
+        launch,
+        player=player,
+        settings=settings,
+        look=look,
+        opening=opening,
+        guest=guest,
+        colours=colours,
+        doors=doors,
     )
     try:
         with telling_of_threads(lambda failure: hand_over(app, app.warn, failure_text(failure)[0])):

@@ -11,7 +11,7 @@ from sixes_tui.table.api.client import Launcher, Player
 from sixes_tui.table.api.views import Connecting
 from sixes_tui.ui.app.kit.dialog import Dialog, yes_or_no
 from sixes_tui.ui.app.kit.shell import Shell
-from sixes_tui.ui.app.opening import AtTable, Browse, History, Menu, Opening, Replaying
+from sixes_tui.ui.app.opening import AtTable, Browse, History, Menu, OpenDoors, Opening, Replaying
 from sixes_tui.ui.app.pages.menu import MenuPage
 from sixes_tui.ui.language import _
 from sixes_tui.ui.look import Look
@@ -37,10 +37,11 @@ class SixesApp(Shell):
         opening: Opening,
         guest: bool = False,
         colours: ColorSystem = ColorSystem.TRUECOLOR,
+        doors: OpenDoors | None = None,
     ) -> None:
         if guest and not isinstance(opening, AtTable):
             raise ValueError("a guest can only open at a table")
-        super().__init__(launch, player, settings, look, guest=guest, colours=colours)
+        super().__init__(launch, player, settings, look, guest=guest, colours=colours, doors=doors)
         self._opening = opening
         self._greeting = "" if guest else "\n".join(settings.warnings)
         self._asking: Dialog | None = None
@@ -57,7 +58,7 @@ class SixesApp(Shell):
             case Browse(watch=watch):
                 from sixes_tui.ui.app.pages.join import JoinPage
 
-                return JoinPage(self.player.name, watch=watch)
+                return JoinPage(self.player, watch=watch)
             case Replaying(record=record):
                 from sixes_tui.ui.app.pages.replay import ReplayPage
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
 from sixes_tui.table.api.client import Client, Player
 from sixes_tui.ui.gauge import Gauge
@@ -40,3 +41,8 @@ class History:
 
 
 Opening = Menu | AtTable | Browse | Replaying | History
+
+
+class OpenDoors(Protocol):
+    def __call__(self, client: Client, player: Player, *, ssh: int | None, web: int | None) -> Client:
+        """`client`, with doors on these ports until it is closed. A resumed game gets back those it had."""

@@ -15,32 +15,24 @@ from tests.support.screens import run_async, running
 STORY = Story()
 
 
-async def choose(person, label, *keys):
-    for _ in range(25):
-        if f"▸ {label}" in person.text:
-            return await person.press(*keys)
-        await person.press("down")
-    raise AssertionError(f"no row {label!r} in\n{person.text}")
-
-
 @run_async
 async def test_the_host_can_change_every_rule_and_every_option():
     async with scene("host", STORY) as person:
         form = person.app.screen
-        await choose(person, "Seats", "7")
-        await choose(person, "Chips each", *"125", "backspace")
+        await person.choose("Seats", "7")
+        await person.choose("Chips each", *"125", "backspace")
         for label in ("Ante", "Pay for cards", "Sudden death", "Cards", "Columns open", "Turns go"):
-            await choose(person, label, "right")
-        await choose(person, "Rounds at most", *"40")
+            await person.choose(label, "right")
+        await person.choose("Rounds at most", *"40")
         for label in ("Bots", "Hints", "Turn clock", "Wait for"):
-            await choose(person, label, "left")
+            await person.choose(label, "left")
         assert form.rules == Rules(7, 12, 48, True, True, True, True, 40, 5)
         assert form.options == Options(grace=30, turn_clock=30, hints=False, bots="easy")
         same = [f.name for f in fields(Rules) if getattr(form.rules, f.name) == getattr(Rules(), f.name)]
         assert same == ["target", "first_to"]
-        await choose(person, "Play for", "right", "down", *"50")
+        await person.choose("Play for", "right", "down", *"50")
         assert (form.rules.target, form.rules.ante) == (50, False) and "Sudden death" not in person.text
-        await choose(person, "Rounds to win", "5")
+        await person.choose("Rounds to win", "5")
         assert form.rules.first_to == 5
 
 
@@ -50,7 +42,7 @@ async def test_presets_by_mouse_and_senseless_rules_are_refused_with_the_reason(
         await person.click("Sixes ›")
         assert person.app.screen.rules == PRESETS["cinquillo"]
         await person.click("‹ Cinquillo")
-        await choose(person, "Chips each", "1", "down", "right", "down", "down", "right")
+        await person.choose("Chips each", "1", "down", "right", "down", "down", "right")
         assert "the ante would end the game" in person.text
         assert person.app.screen.rules == Rules(chips=1, ante=True)
 

@@ -11,9 +11,10 @@ from textual.message_pump import MessagePump
 
 from sixes_tui.table.api.client import Client, Launcher, Player
 from sixes_tui.table.api.failures import Failure
-from sixes_tui.table.api.intents import SetPace
+from sixes_tui.table.api.intents import SetOnlyCard, SetPace
 from sixes_tui.ui.app.kit.crash import fault
 from sixes_tui.ui.app.kit.themes import Palette
+from sixes_tui.ui.app.opening import OpenDoors
 from sixes_tui.ui.language import _, set_language
 from sixes_tui.ui.look import Look
 from sixes_tui.ui.settings import Settings, SettingsFile
@@ -44,9 +45,11 @@ class Shell(TerminalApp):
         *,
         guest: bool,
         colours: ColorSystem,
+        doors: OpenDoors | None,
     ) -> None:
         super().__init__(look, colours)
-        self.player = player
+        self.player = self._first_player = player
+        self.doors = doors
         self.guest = guest
         self.clients: set[Client] = set()
         """Those not closed yet."""
@@ -85,6 +88,14 @@ class Shell(TerminalApp):
             self.player = replace(self.player, pace=self.settings.seconds)
             for client in tuple(self.clients):
                 client.send(SetPace(self.settings.seconds))
+        if "only_card" in changes:
+            for client in tuple(self.clients):
+                client.send(SetOnlyCard(self.settings.only_card))
+
+    def forget_seat_choices(self) -> None:
+        """Or the next game would be played by the last one's bot, and recorded over its record."""
+        first = self._first_player
+        self.player = replace(self.player, auto=first.auto, record=first.record, bind=first.bind)
 
     def _dress(self) -> None:
         name = self.settings.theme

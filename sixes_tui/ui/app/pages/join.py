@@ -6,26 +6,26 @@ from functools import partial
 
 from textual.app import ComposeResult
 
-from sixes_tui.table.api.client import NearbyTable
+from sixes_tui.table.api.client import NearbyTable, Player
 from sixes_tui.table.api.failures import Failure
 from sixes_tui.table.api.text import MAX_NAME, clean
 from sixes_tui.ui.app.kit.form import Action, Choice, Form, Row, Text, TextField, paragraph
 from sixes_tui.ui.app.kit.page import Key, Page
 from sixes_tui.ui.app.kit.shell import hand_over
 from sixes_tui.ui.app.pages.house_rules import form_keys
-from sixes_tui.ui.app.pages.new_game import sit_down
+from sixes_tui.ui.app.pages.seat import MAX_ADDRESS, SeatRows
+from sixes_tui.ui.app.table.screen import TableScreen
 from sixes_tui.ui.language import _
 from sixes_tui.ui.words import rules_summary
 
-MAX_ADDRESS = 300
 _ADDRESS_ROW = 0
-_FIRST_TABLE_ROW = 5
+_FIRST_TABLE_ROW = 8
 
 
 class JoinPage(Page):
-    def __init__(self, name: str, *, watch: bool = False) -> None:
+    def __init__(self, player: Player, *, watch: bool = False) -> None:
         super().__init__()
-        self.player_name, self.address, self.watching = name, "", watch
+        self.seat, self.address, self.watching = SeatRows(player), "", watch
         self._tables: tuple[NearbyTable, ...] | None = ()
         self._done = threading.Event()
         """Ends the search, which runs only while this screen is in front."""
@@ -87,7 +87,7 @@ class JoinPage(Page):
                 partial(setattr, self, "address"),
                 _("Type or paste what the host's screen shows, or choose a table from the list."),
             ),
-            TextField(_("Your name"), self.player_name, MAX_NAME, partial(setattr, self, "player_name")),
+            self.seat.name_row(),
             Choice(
                 _("Join as"),
                 self.watching,
@@ -95,6 +95,9 @@ class JoinPage(Page):
                 self._set_watching,
                 _("A watcher checks everything, and sees no hand."),
             ),
+            self.seat.auto_row(),
+            self.seat.record_row(),
+            self.seat.bind_row(),
             Text(),
             Text([(_("Tables on this network"), "accent")]),
         ]
@@ -123,11 +126,10 @@ class JoinPage(Page):
 
     def _join(self, address: str) -> None:
         shell, watch = self.shell, self.watching
-        if self.is_active:
+        if watch and self.seat.auto:
+            self.form.problem = _("A watcher has no seat for a bot to play.")
+        elif self.is_active:
+            self.seat.apply(shell)
             self.app.push_screen(
-                sit_down(
-                    shell,
-                    self.player_name,
-                    lambda player: shell.launcher().join(player, address, watch=watch),
-                )
+                TableScreen(lambda player: shell.launcher().join(player, address, watch=watch))
             )

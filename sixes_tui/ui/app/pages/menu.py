@@ -66,6 +66,7 @@ class MenuPage(Page):
         pass
 
     def on_screen_resume(self) -> None:
+        self.shell.forget_seat_choices()
         self.call_after_refresh(self.look_for_games)
 
     def look_for_games(self) -> None:
@@ -94,7 +95,7 @@ class MenuPage(Page):
     def _play(self) -> None:
         from sixes_tui.ui.app.pages.new_game import NewSolo
 
-        self.app.push_screen(NewSolo(self.shell.player.name))
+        self.app.push_screen(NewSolo(self.shell.player, self.shell.settings.solo))
 
     def _learn(self) -> None:
         from sixes_tui.ui.app.pages.lesson import Lesson
@@ -104,15 +105,15 @@ class MenuPage(Page):
     def _host(self) -> None:
         from sixes_tui.ui.app.pages.new_game import NewTable
 
-        self.app.push_screen(NewTable(self.shell.player))
+        self.app.push_screen(NewTable(self.shell.player, self.shell.settings.table))
 
     def _join(self) -> None:
         from sixes_tui.ui.app.pages.join import JoinPage
 
-        self.app.push_screen(JoinPage(self.shell.player.name))
+        self.app.push_screen(JoinPage(self.shell.player))
 
     def _resume(self) -> None:
-        from sixes_tui.ui.app.pages.games import ResumePage
+        from sixes_tui.ui.app.pages.resume import ResumePage
 
         self.app.push_screen(ResumePage())
 

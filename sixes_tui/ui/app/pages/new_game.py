@@ -1,29 +1,23 @@
-"""The two ways to begin a game: against bots, or as the host of a table."""
+"""The two ways to begin a game: against bots, or as the host of a table. Each starts as it was last used."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
 from sixes_tui.rules import Rules
-from sixes_tui.table.api.client import DEFAULT_PORT, Client, Player
-from sixes_tui.table.api.text import MAX_NAME, clean
+from sixes_tui.table.api.client import Client, Player
 from sixes_tui.table.api.views import Options
-from sixes_tui.ui.app.kit.form import Action, Number, Row, Text, TextField
+from sixes_tui.ui.app.kit.form import Action, Choice, Number, Row, Text, TextField
 from sixes_tui.ui.app.kit.page import Key
 from sixes_tui.ui.app.kit.shell import Shell
 from sixes_tui.ui.app.pages.house_rules import MAX_PASSWORD, RulesForm, form_keys
+from sixes_tui.ui.app.pages.seat import DoorRows, SeatRows, port_row
 from sixes_tui.ui.app.table.screen import TableScreen
 from sixes_tui.ui.language import _
+from sixes_tui.ui.usual_table import UsualTable
 
 SOLO = Options(turn_clock=0)
-
-
-def sit_down(shell: Shell, name: str, open_table: Callable[[Player], Client]) -> TableScreen:
-    """The screen for a table, under a name that is then remembered."""
-    name = clean(name, MAX_NAME)
-    if name and name != shell.player.name:
-        shell.change_settings(name=name)
-    return TableScreen(open_table)
+MOST_SEATS = 8
 
 
 def against_bots(shell: Shell, rules: Rules, options: Options = SOLO) -> Callable[[Player], Client]:
@@ -31,9 +25,9 @@ def against_bots(shell: Shell, rules: Rules, options: Options = SOLO) -> Callabl
 
 
 class NewSolo(RulesForm):
-    def __init__(self, name: str) -> None:
-        super().__init__(Rules(), SOLO)
-        self.player_name = name
+    def __init__(self, player: Player, usual: UsualTable) -> None:
+        super().__init__(usual.rules, usual.options)
+        self.seat = SeatRows(player)
 
     def heading(self) -> str:
         return _("play against bots")
@@ -47,24 +41,31 @@ class NewSolo(RulesForm):
                 _("Deal the cards"), self.submit, help=_("Press enter to play, or change anything first.")
             ),
             Text(),
-            TextField(_("Your name"), self.player_name, MAX_NAME, partial(setattr, self, "player_name")),
+            self.seat.name_row(),
             *self.bot_rows(),
             Text(),
             *self.rule_rows(),
+            Text(),
+            self.seat.auto_row(),
+            self.seat.record_row(),
         ]
 
     def submit(self) -> None:
         if self.is_active:
-            table = sit_down(self.shell, self.player_name, against_bots(self.shell, self.rules, self.options))
-            self.app.switch_screen(table)
+            self.seat.apply(self.shell)
+            self.shell.change_settings(solo=UsualTable(self.rules, self.options))
+            options = replace(self.options, turn_clock=0)
+            self.app.switch_screen(TableScreen(against_bots(self.shell, self.rules, options)))
 
 
 class NewTable(RulesForm):
     """It stays under the table, so that a port in use leads back to it with nothing lost."""
 
-    def __init__(self, player: Player) -> None:
-        super().__init__(Rules(), Options())
-        self.player_name, self.password, self.port = player.name, player.password or "", DEFAULT_PORT
+    def __init__(self, player: Player, usual: UsualTable) -> None:
+        super().__init__(usual.rules, usual.options)
+        self.seat, self.doors = SeatRows(player), DoorRows(usual.ssh, usual.web)
+        self.password, self.port, self.start_at = player.password or "", usual.port, usual.start_at or 0
+        self.standing = False
 
     def heading(self) -> str:
         return _("host a table")
@@ -73,14 +74,30 @@ class NewTable(RulesForm):
         return form_keys(_("open"))
 
     def rows(self, room: int) -> Sequence[Row]:
+        advice = _("You can still change the rules while friends arrive.")
+        if not self.password and (self.doors.ssh, self.doors.web) != (None, None):
+            # The doors are remembered, and the password is not.
+            advice = _(
+                "A door is open and there is no password: anyone who can reach this machine can come in."
+            )
         return [
-            Action(
-                _("Open the table"),
-                self.submit,
-                help=_("You can still change the rules while friends arrive."),
-            ),
+            Action(_("Open the table"), self.submit, help=advice),
             Text(),
-            TextField(_("Your name"), self.player_name, MAX_NAME, partial(setattr, self, "player_name")),
+            self.seat.name_row(),
+            *self._table_rows(),
+            Text(),
+            *self.rule_rows(),
+            Text(),
+            *self.bot_rows(),
+            *self.clock_rows(),
+            Text(),
+            *([] if self.standing else [self.seat.auto_row()]),
+            self.seat.record_row(),
+            self.seat.bind_row(),
+        ]
+
+    def _table_rows(self) -> list[Row]:
+        return [
             TextField(
                 _("Password"),
                 self.password,
@@ -89,26 +106,46 @@ class NewTable(RulesForm):
                 _("Without one, anyone who can reach this machine can sit down."),
                 secret=True,
             ),
+            port_row(_("Port"), self.port, partial(setattr, self, "port")),
+            *(self.doors.rows() if self.shell.doors else ()),
             Number(
-                _("Port"),
-                self.port,
-                range(65536),
-                partial(setattr, self, "port"),
-                _("0 takes any free port."),
-                _("any"),
+                _("Start at"),
+                self.start_at,
+                range(MOST_SEATS + 1),
+                partial(setattr, self, "start_at"),
+                _("The game starts by itself once so many people are seated."),
+                _("by hand"),
             ),
-            Text(),
-            *self.rule_rows(),
-            Text(),
-            *self.bot_rows(),
-            *self.clock_rows(),
+            Choice(
+                _("You"),
+                self.standing,
+                {False: _("take a seat"), True: _("only keep the table")},
+                partial(setattr, self, "standing"),
+                _("Without you it is a standing table: whoever sits down first sets the rules and starts."),
+            ),
         ]
 
+    def _problem(self) -> str:
+        if self.start_at > self.rules.players:
+            words = _("The table cannot wait for {people} people: it has {seats} seats.")
+            return words.format(people=self.start_at, seats=self.rules.players)
+        return self.doors.problem(self.port)
+
     def submit(self) -> None:
-        shell, rules, options, port, password = self.shell, self.rules, self.options, self.port, self.password
+        self.form.problem = self._problem()
+        if self.form.problem or not self.is_active:
+            return
+        shell, standing, password = self.shell, self.standing, self.password or None
+        table = UsualTable(
+            self.rules, self.options, self.port, self.start_at or None, self.doors.ssh, self.doors.web
+        )
 
         def host(player: Player) -> Client:
-            return shell.launcher().host(replace(player, password=password or None), rules, options, port)
+            launcher = shell.launcher()
+            begin = launcher.serve if standing else launcher.host
+            return begin(player, table.rules, table.options, table.port, table.start_at)
 
-        if self.is_active:
-            self.app.push_screen(sit_down(shell, self.player_name, host))
+        with_doors = self.doors.beside(shell, host)
+        self.seat.apply(shell)
+        shell.change_settings(table=table)
+        self.app.push_screen(TableScreen(lambda player: with_doors(replace(player, password=password))))

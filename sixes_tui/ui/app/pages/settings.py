@@ -107,4 +107,8 @@ class SettingsPage(Page):
             rows.append(
                 TextField(_("Your name"), name, MAX_NAME, self._rename, _("Used from the next table on."))
             )
-        return rows
+        note = _("When only one card fits, it is played for you.")
+        return [
+            *rows,
+            Choice(_("Play a forced card"), settings.only_card, on_or_off(), self._set("only_card"), note),
+        ]

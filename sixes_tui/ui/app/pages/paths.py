@@ -1,0 +1,37 @@
+"""Asking a person for a file."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from sixes_tui.ui.app.kit.dialog import Dialog
+from sixes_tui.ui.app.kit.form import Action, Row, Text, TextField
+from sixes_tui.ui.language import _
+
+MAX_PATH = 1000
+
+
+def typed_path(text: str) -> Path | None:
+    """A file dragged onto a terminal may come in quotes."""
+    text = text.strip()
+    if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":
+        text = text[1:-1]
+    return Path(os.path.expanduser(text)) if text else None
+
+
+def ask_for_path(title: str, words: str, then: Callable[[Path], object]) -> Dialog:
+    typed = ""
+
+    def keep(text: str) -> None:
+        nonlocal typed
+        typed = text
+
+    def submit() -> None:
+        if path := typed_path(typed):
+            then(path)
+
+    def rows() -> list[Row]:
+        entry = TextField(_("Path"), typed, MAX_PATH, keep)
+        return [entry, Text(), Action(_("Open"), submit), Action(_("Cancel"), lambda: None)]
+
+    return Dialog(title, [words], rows, submit=submit)
