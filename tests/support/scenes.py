@@ -12,6 +12,7 @@ from sixes_tui.rules import PRESETS, Game, Rules
 from sixes_tui.table.api import events
 from sixes_tui.table.api.client import Frame, NearbyTable, PastGame, Replay, SavedGame
 from sixes_tui.table.api.failures import Failure, Trouble
+from sixes_tui.table.api.league import HeadToHead, League, LeaguePlayer, LeagueTable
 from sixes_tui.table.api.views import (
     Cause,
     Checks,
@@ -118,8 +119,11 @@ class StagedLauncher:
         self.tables = tables
 
     def unfinished(self):
-        names = self.story.names
-        return [SavedGame("3fa9c1d2", WHEN, 0, names, False), SavedGame("77b0e4aa", WHEN, 0, names, True)]
+        names, game = self.story.names, self.story.results[1].game
+        return [
+            SavedGame("3fa9c1d2", WHEN, 0, names, False, names[0], game),
+            SavedGame("77b0e4aa", WHEN, 0, names, True, names[0], game),
+        ]
 
     def history(self):
         game, winners = self.story.steps[-1][1].game, tuple(r.winner for r in self.story.results)
@@ -127,6 +131,18 @@ class StagedLauncher:
             PastGame(Path("a"), WHEN, you, self.story.names, game.rules, game.chips, game.winners, winners)
             for you in range(game.rules.players)
         ]
+
+    def league(self, records=(), progress=None):
+        against = {"1a2b": HeadToHead(7, 1, 4), "9f8e": HeadToHead(2, 0, 1)}
+        ana = LeaguePlayer("c3d4", "Ana", "Ana", False, 12, 5, 2.4, 29.1, 3.2, 12, 0, against)
+        players = (
+            ana,
+            LeaguePlayer("1a2b", "Ben", "Ben 1a2b", False, 12, 2, 2.4, 24.0, 3.5, 12, 0, {}),
+            LeaguePlayer("9f8e", "Ben", "Ben 9f8e", False, 3, 0, 0.6, 21.7, 6.9, 3, 0, {}),
+            LeaguePlayer("name:Carmen", "Carmen", "Carmen*", True, 1, 0, 0.2, 25.0, 8.3, 0, 1, {}),
+        )
+        evening = LeagueTable((replace(ana, games=2, wins=1, par=0.4), replace(players[1], games=2)), 2)
+        return League(LeagueTable(players, 13), evening, WHEN)
 
     def newer(self):
         return []
@@ -260,6 +276,8 @@ SCENES = {
     "solo": (Menu(), "p"),
     "host": (Menu(), "h"),
     "resume": (Menu(), "r"),
+    "resume-options": (Menu(), "r e"),
+    "league": (Menu(), "t"),
     "settings": (Menu(), "o"),
     "lesson": (Menu(), "l"),
     "rules": (Menu(), "?"),
@@ -317,6 +335,9 @@ async def scene(name, story, **how):
         at(client) if client else opening, StagedLauncher(story, nearby(story.rules)), **how
     ) as person:
         await person.quiet()
-        await person.press(*keys.split())
+        for key in keys.split():
+            await person.press(key)
+            if key == "r":  # The list must be there before the next key.
+                await person.quiet()
         await person.quiet()
         yield person

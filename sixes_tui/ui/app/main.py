@@ -11,7 +11,7 @@ from sixes_tui.table.api.client import Launcher, Player
 from sixes_tui.table.api.views import Connecting
 from sixes_tui.ui.app.kit.dialog import Dialog, yes_or_no
 from sixes_tui.ui.app.kit.shell import Shell
-from sixes_tui.ui.app.opening import AtTable, Browse, History, Menu, OpenDoors, Opening, Replaying
+from sixes_tui.ui.app.opening import AtTable, Browse, History, LeagueOf, Menu, OpenDoors, Opening, Replaying
 from sixes_tui.ui.app.pages.menu import MenuPage
 from sixes_tui.ui.language import _
 from sixes_tui.ui.look import Look
@@ -67,6 +67,10 @@ class SixesApp(Shell):
                 from sixes_tui.ui.app.pages.games import HistoryPage
 
                 return HistoryPage()
+            case LeagueOf(paths=paths):
+                from sixes_tui.ui.app.pages.league import LeaguePage
+
+                return LeaguePage(paths)
 
     def on_mount(self) -> None:
         self.announce_turn(False)

@@ -40,7 +40,13 @@ class History:
     pass
 
 
-Opening = Menu | AtTable | Browse | Replaying | History
+@dataclass(frozen=True)
+class LeagueOf:
+    paths: tuple[Path, ...] = ()
+    """Records, and folders of them. None at all is your own games."""
+
+
+Opening = Menu | AtTable | Browse | Replaying | History | LeagueOf
 
 
 class OpenDoors(Protocol):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sixes_tui.table.api.league import Dispute, SkippedFile
 from sixes_tui.table.runtime.launcher import TableLauncher
-from sixes_tui.ui.app.opening import League
+from sixes_tui.ui.app.opening import LeagueOf
 from tests.support.scenes import StagedLauncher, Story, scene
 from tests.support.screens import run_async, running
 
@@ -39,7 +39,7 @@ async def test_namesakes_stay_apart_on_a_phone_and_files_left_out_are_named_as_t
         skipped=(SkippedFile(Path("[b]\x1b[2J.sixes"), "damaged"),),
         disputes=(Dispute(Path("one"), 3, Path("two"), 1),),
     )
-    async with running(League(), launcher, size=(45, 30)) as person:
+    async with running(LeagueOf(), launcher, size=(45, 30)) as person:
         await person.until(re.compile(r"(?s)… 1a2b.*24\.0±3\.5.*… 9f8e"))
         await person.choose("2 files are left out", "enter")
         assert "[b][2J.sixes: damaged" in person.text and "one and two are one game" in person.text
@@ -58,7 +58,7 @@ async def test_a_real_game_counts_and_a_foreign_file_beside_it_is_skipped(tmp_pa
         await person.choose("Seat played by", "right", "down")
         await person.send(f"{shared / 'game.sixes'}\r")
         await person.until(launcher.history)
-    async with running(League(), launcher) as person:
+    async with running(LeagueOf(), launcher) as person:
         await person.until(re.compile(r"Ana +1 +[01] +0\.\d +–"))
         await person.press("f")
         await person.send(f"{shared}\r")

@@ -3,8 +3,6 @@
 from dataclasses import replace
 from pathlib import Path
 
-from sixes_tui.ui.usual_table import UsualTable
-
 from sixes_tui.rules import Rules
 from sixes_tui.table.api import intents
 from sixes_tui.table.api.client import Player
@@ -13,6 +11,7 @@ from sixes_tui.table.api.views import Options
 from sixes_tui.table.runtime.launcher import TableLauncher
 from sixes_tui.ui.app.opening import Browse, History
 from sixes_tui.ui.settings import SettingsFile
+from sixes_tui.ui.usual_table import UsualTable
 from tests.support.scenes import StagedLauncher, Story, lobby, table
 from tests.support.screens import StagedClient, run_async, running
 

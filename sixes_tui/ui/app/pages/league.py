@@ -71,12 +71,15 @@ def _head_to_head(player: LeaguePlayer, table: LeagueTable, room: int) -> list[L
         return lines + wrap(_("None of these games was against another person."), room, "muted")
     scores = (player.against[other.id] for other in met)
     header, *figures = _columns(
-        [[_("ahead"), _("level"), _("behind")], *([str(s.ahead), str(s.level), str(s.behind)] for s in scores)]
+        [
+            [_("ahead"), _("tied"), _("behind")],
+            *([str(s.ahead), str(s.level), str(s.behind)] for s in scores),
+        ]
     )
     names = _names_room(met, room - width(header) - 2)
     lines.append([(" " * (names + 2) + header, "muted")])
     lines += [[(_label(o, names), "strong"), ("  " + row, "")] for o, row in zip(met, figures, strict=True)]
-    note = _("How often {name} finished ahead of each, level with them, and behind.").format(name=player.name)
+    note = _("How often {name} finished ahead of each, tied with them, and finished behind.").format(name=player.name)
     return [*lines, [], *wrap(note, room, "muted")]
 
 
@@ -84,7 +87,9 @@ def _left_out(league: League, room: int) -> list[Line]:
     def named(path: Path) -> str:
         return clean(str(path), 2 * MAX_CHAT)
 
-    words = _("{counted} and {other} are one game, and disagree. The first counts: {n} signed it, against {m}.")
+    words = _(
+        "{counted} and {other} are one game, and disagree. The first counts: {n} signed it, against {m}."
+    )
     disputes = [
         words.format(counted=named(d.counted), other=named(d.other), n=d.signed, m=d.other_signed)
         for d in league.disputes
@@ -146,9 +151,13 @@ class LeaguePage(Page):
         self.redraw()
 
     def action_folder(self) -> None:
-        words = _("A folder of records, such as everyone's games put together, or one record. Each is checked.")
+        words = _(
+            "A folder of records, such as everyone's games put together, or one record. Each is checked."
+        )
         self.app.push_screen(
-            ask_for_path(_("A league of other records"), words, lambda path: self.app.push_screen(LeaguePage([path])))
+            ask_for_path(
+                _("A league of other records"), words, lambda path: self.app.push_screen(LeaguePage([path]))
+            )
         )
 
     def _show(self, heading: str, write: Callable[[int], list[Line]]) -> None:
@@ -167,7 +176,12 @@ class LeaguePage(Page):
         if not league.all_time.players:
             return rows + paragraph(_("No finished game counts for a league yet."), room, "muted")
         table = league.evening if self._this_evening else league.all_time
-        return [self._period_row(league, table), *rows, *([] if rows else [Text()]), *self._standings(table, room)]
+        return [
+            self._period_row(league, table),
+            *rows,
+            *([] if rows else [Text()]),
+            *self._standings(table, room),
+        ]
 
     def _period_row(self, league: League, table: LeagueTable) -> Row:
         began = league.evening_began
@@ -183,7 +197,9 @@ class LeaguePage(Page):
     def _standings(self, table: LeagueTable, room: int) -> list[Row]:
         if not table.players:
             return paragraph(_("These games have no dates, so they make no evening."), room, "muted")
-        header, *figures = _columns([[_("games"), _("wins"), _("par"), _("rating")], *map(_figures, table.players)])
+        header, *figures = _columns(
+            [[_("games"), _("wins"), _("par"), _("rating")], *map(_figures, table.players)]
+        )
         names = _names_room(table.players, room - width(header) - 6)
         rows: list[Row] = [Text([(" " * (names + 2) + header, "accent")])]
         for player, row in zip(table.players, figures, strict=True):

@@ -89,6 +89,7 @@ class MenuPage(Page):
             Text(),
             Action(_("Resume"), self._resume, unfinished if count else _("go back to a game"), "r"),
             Action(_("History"), self._history, _("past games and replays"), "g"),
+            Action(_("League"), self._league, _("who is ahead, game after game"), "t"),
             Action(_("Settings"), self._settings, _("deck, theme, language"), "o"),
         ]
 
@@ -121,6 +122,11 @@ class MenuPage(Page):
         from sixes_tui.ui.app.pages.games import HistoryPage
 
         self.app.push_screen(HistoryPage())
+
+    def _league(self) -> None:
+        from sixes_tui.ui.app.pages.league import LeaguePage
+
+        self.app.push_screen(LeaguePage())
 
     def _settings(self) -> None:
         from sixes_tui.ui.app.pages.settings import SettingsPage
