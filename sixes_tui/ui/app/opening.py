@@ -50,5 +50,5 @@ Opening = Menu | AtTable | Browse | Replaying | History | LeagueOf
 
 
 class OpenDoors(Protocol):
-    def __call__(self, client: Client, player: Player, *, ssh: int | None, web: int | None) -> Client:
-        """`client`, with doors on these ports until it is closed. A resumed game gets back those it had."""
+    def __call__(self, client: Client, player: Player, *, ssh: int | None) -> Client:
+        """`client`, with the SSH door on that port until it is closed. A resumed game gets its own back."""

@@ -116,10 +116,10 @@ async def test_a_forms_field_edits_like_any_other_and_shows_its_cursor():
         assert page.address == "one two"
         await person.until(lambda: under_cursor() == ["w"])
         await person.send(f"{DOWN}\x01La {UP}!{DOWN}")
-        assert (page.address, page.player_name) == ("one two!", "La Ana")
+        assert (page.address, page.seat.name) == ("one two!", "La Ana")
         await person.click("Ana")
         await person.send(marked("de\nla " + "x" * 30))
-        assert page.player_name == f"La de la {'x' * (MAX_NAME - 12)}Ana"
+        assert page.seat.name == f"La de la {'x' * (MAX_NAME - 12)}Ana"
         await person.until("Only 24 characters fit")
         await person.send(UP + marked("y" * 150 + "tail"))
         await person.until("ytail")

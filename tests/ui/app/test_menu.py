@@ -45,8 +45,8 @@ class Noting(StagedLauncher):
     def resume(self, player, game, progress):
         return self.note("resume", player, game)
 
-    def doors(self, client, player, *, ssh, web):
-        self.opened.append(("doors", player.password, ssh, web))
+    def doors(self, client, player, *, ssh):
+        self.opened.append(("doors", player.password, ssh))
         return client
 
 
@@ -65,7 +65,6 @@ async def test_hosting_takes_every_flag_and_remembers_the_table_but_not_its_pass
             ("Password", *"hush"),
             ("Port", *"7000"),
             ("SSH door", "right"),
-            ("Web door", "right", "down", "0"),
             ("Start at", "3"),
             ("Seats", "4"),
             ("Hints", "right"),
@@ -77,10 +76,10 @@ async def test_hosting_takes_every_flag_and_remembers_the_table_but_not_its_pass
         await person.press("enter")
         await leave(person)
         player = Player("Ana", "hard", record=Path("g.sixes"), bind="127.0.0.2", password="hush")
-        usual = UsualTable(Rules(players=4), Options(hints=False), 7000, 3, 2222, 0)
+        usual = UsualTable(Rules(players=4), Options(hints=False), 7000, 3, 2222)
         assert launcher.opened == [
             ("host", player, usual.rules, usual.options, 7000, 3),
-            ("doors", "hush", 2222, 0),
+            ("doors", "hush", 2222),
         ]
         assert person.app.player == Player("Ana", bind="127.0.0.1"), "the next game is your own again"
     assert "hush" not in path.read_text()
@@ -92,7 +91,7 @@ async def test_hosting_takes_every_flag_and_remembers_the_table_but_not_its_pass
         await person.choose("You  ", "right", "enter")
         await person.quiet()
         served = ("serve", person.app.player, usual.rules, usual.options, 7000, 3)
-        assert launcher.opened == [served, ("doors", None, 2222, 0)]
+        assert launcher.opened == [served, ("doors", None, 2222)]
 
 
 @run_async
@@ -150,9 +149,9 @@ async def test_among_several_players_a_seat_is_taken_only_by_name():
         assert launcher.opened == []
         await person.press("down", "e")
         await person.click("I am Ben")
-        await person.choose("Web door", "right", "enter")
+        await person.choose("SSH door", "right", "down", "0", "enter")
         await person.quiet()
-        assert launcher.opened == [("resume", person.app.player, "id-Ben"), ("doors", None, None, 6641)]
+        assert launcher.opened == [("resume", person.app.player, "id-Ben"), ("doors", None, 0)]
 
 
 @run_async

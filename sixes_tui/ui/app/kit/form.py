@@ -267,7 +267,7 @@ class Form(Picture, can_focus=True):
             row.run()
         elif key == "enter" and self._submit:
             self._submit()
-        elif key in ("left", "right", "space", "enter"):
+        elif key in ("left", "right", "space", "enter") and not isinstance(row, Action):
             self._step(row, -1 if key == "left" else 1)
         else:
             return

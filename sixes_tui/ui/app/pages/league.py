@@ -49,7 +49,7 @@ def _figures(player: LeaguePlayer) -> list[str]:
 
 
 def _remarks(player: LeaguePlayer) -> str:
-    remarks = [player.label + "."]
+    remarks = list[str]()
     if player.name_only:
         remarks.append(_("Known only by name, which anyone could have used."))
     if player.cheated:
@@ -66,7 +66,7 @@ def _remarks(player: LeaguePlayer) -> str:
 
 def _head_to_head(player: LeaguePlayer, table: LeagueTable, room: int) -> list[Line]:
     met = [other for other in table.players if other.id in player.against]
-    lines = [*wrap(_remarks(player), room, "accent"), []]
+    lines = [*wrap(player.label, room, "accent"), *wrap(_remarks(player), room, "muted")]
     if not met:
         return lines + wrap(_("None of these games was against another person."), room, "muted")
     scores = (player.against[other.id] for other in met)
@@ -79,7 +79,9 @@ def _head_to_head(player: LeaguePlayer, table: LeagueTable, room: int) -> list[L
     names = _names_room(met, room - width(header) - 2)
     lines.append([(" " * (names + 2) + header, "muted")])
     lines += [[(_label(o, names), "strong"), ("  " + row, "")] for o, row in zip(met, figures, strict=True)]
-    note = _("How often {name} finished ahead of each, tied with them, and finished behind.").format(name=player.name)
+    note = _("How often {name} finished ahead of each, tied with them, and finished behind.").format(
+        name=player.name
+    )
     return [*lines, [], *wrap(note, room, "muted")]
 
 

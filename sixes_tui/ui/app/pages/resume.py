@@ -118,7 +118,7 @@ class ResumeOptions(Page):
 
     def _rows(self, room: int) -> list[Row]:
         saved = self._saved
-        note = "" if saved.solo else _("Doors that were open will open again.")
+        note = "" if saved.solo else _("If the SSH door was open, it opens again.")
         rows: list[Row] = [
             Text([(cut(f"{when(saved.saved)}  {_owner(saved)}  {_company(saved)}", room - 3), "muted")]),
             Action(_("Resume"), self._resume, help=note),
@@ -127,11 +127,10 @@ class ResumeOptions(Page):
             self.seat.record_row(),
         ]
         if not saved.solo:
-            rows += [self.seat.bind_row(), *(self.doors.rows() if self.shell.doors else ())]
+            rows += [self.seat.bind_row(), *self.doors.rows(self.shell)]
         return rows
 
     def _resume(self) -> None:
-        self.form.problem = self.doors.problem()
-        if self.is_active and not self.form.problem:
+        if self.is_active:
             self.seat.apply(self.shell)
             self.app.switch_screen(_table(self.shell, self._saved, self.doors))

@@ -1,8 +1,8 @@
-"""The rows that several forms share: how you sit at a table, and which doors are open beside it."""
+"""The rows that several forms share: how you sit at a table, and whether the SSH door is open beside it."""
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from sixes_tui.table.api.client import Client, Player
@@ -12,10 +12,10 @@ from sixes_tui.ui.app.kit.shell import Shell
 from sixes_tui.ui.app.pages.house_rules import on_or_off
 from sixes_tui.ui.app.pages.paths import MAX_PATH, typed_path
 from sixes_tui.ui.language import _
-from sixes_tui.ui.usual_table import SSH_PORT, WEB_PORT
+from sixes_tui.ui.usual_table import MAX_PORT, SSH_PORT
 
 MAX_ADDRESS = 300
-PORTS = range(65536)
+_HAS_DOOR = hasattr(os, "openpty")
 
 
 class SeatRows:
@@ -55,47 +55,30 @@ class SeatRows:
         )
 
 
-@dataclass
 class DoorRows:
-    """What `--ssh` and `--web` choose: a port, or None for a door that is shut."""
+    """What `--ssh` chooses: the door's port, or None to keep it shut."""
 
-    ssh: int | None = None
-    web: int | None = None
+    def __init__(self, ssh: int | None = None) -> None:
+        self.ssh = ssh if _HAS_DOOR else None
 
-    def __post_init__(self) -> None:
-        if not hasattr(os, "openpty"):
-            self.ssh = None
+    def rows(self, shell: Shell) -> list[Row]:
+        if not _HAS_DOOR or shell.doors is None:
+            return []
+        note = _("Friends with only ssh can play, on this machine.")
+        rows: list[Row] = [Choice(_("SSH door"), self.ssh is not None, on_or_off(), self._switch, note)]
+        if self.ssh is not None:
+            rows.append(port_row("  " + _("on port"), self.ssh, partial(setattr, self, "ssh")))
+        return rows
 
-    def rows(self) -> list[Row]:
-        web = self._door(
-            "web", WEB_PORT, _("Web door"), _("Friends with only a browser can play, on this machine.")
-        )
-        ssh = self._door(
-            "ssh", SSH_PORT, _("SSH door"), _("Friends with only ssh can play, on this machine.")
-        )
-        return [*ssh, *web] if hasattr(os, "openpty") else web
-
-    def _door(self, name: str, usual: int, label: str, note: str) -> list[Row]:
-        port = getattr(self, name)
-        switch = Choice(
-            label, port is not None, on_or_off(), lambda on: setattr(self, name, usual if on else None), note
-        )
-        return (
-            [switch]
-            if port is None
-            else [switch, port_row("  " + _("on port"), port, partial(setattr, self, name))]
-        )
-
-    def problem(self, table_port: int = 0) -> str:
-        fixed = [port for port in (table_port, self.ssh, self.web) if port]
-        return _("The table and each door need a port of their own.") if len(set(fixed)) < len(fixed) else ""
+    def _switch(self, on: bool) -> None:
+        self.ssh = SSH_PORT if on else None
 
     def beside(self, shell: Shell, open_table: Callable[[Player], Client]) -> Callable[[Player], Client]:
-        doors, ssh, web = shell.doors, self.ssh, self.web
+        doors, ssh = shell.doors, self.ssh
         if doors is None:
             return open_table
-        return lambda player: doors(open_table(player), player, ssh=ssh, web=web)
+        return lambda player: doors(open_table(player), player, ssh=ssh)
 
 
 def port_row(label: str, port: int, change: Callable[[int], object]) -> Row:
-    return Number(label, port, PORTS, change, _("0 takes any free port."), _("any"))
+    return Number(label, port, range(MAX_PORT + 1), change, _("0 takes any free port."), _("any"))
