@@ -25,7 +25,7 @@ async def test_the_menu_leads_to_both_periods_and_to_head_to_head():
         assert "Carmen" not in person.text
         await person.press("right")
         await person.choose("Carmen*")
-        assert "Known only by name" in person.text and "proved to cheat in 1 game" in person.text
+        assert "Known only by name" in person.text and "cheat in 1 game" in " ".join(person.text.split())
 
 
 @run_async

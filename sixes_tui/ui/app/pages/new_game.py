@@ -78,7 +78,7 @@ class NewTable(RulesForm):
         if not self.password and self.doors.ssh is not None:
             # The door is remembered, and the password is not.
             advice = _(
-                "The SSH door is open and there is no password: anyone who can reach this machine can come in."
+                "The SSH door is open and there is no password: whoever reaches this machine can come in."
             )
         return [
             Action(_("Open the table"), self.submit, help=advice),
