@@ -1,14 +1,14 @@
 """The app: where it opens, and the keys that work on every screen."""
 
 from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from rich.color import ColorSystem
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from sixes_tui.table.api.client import Launcher, Player
-from sixes_tui.table.api.views import Connecting
+from sixes_tui.table.api.views import Connecting, LobbyView, TableView
 from sixes_tui.ui.app.kit.dialog import Dialog, yes_or_no
 from sixes_tui.ui.app.kit.shell import Shell
 from sixes_tui.ui.app.opening import AtTable, Browse, History, LeagueOf, Menu, OpenDoors, Opening, Replaying
@@ -17,6 +17,9 @@ from sixes_tui.ui.language import _
 from sixes_tui.ui.look import Look
 from sixes_tui.ui.settings import SettingsFile
 from sixes_tui.ui.terminal.driver import has_shell
+
+if TYPE_CHECKING:
+    from sixes_tui.ui.app.table.screen_state import ScreenState
 
 
 class SixesApp(Shell):
@@ -87,13 +90,15 @@ class SixesApp(Shell):
             if isinstance(screen, MenuPage):
                 screen.look_for_games()
 
-    def action_suspend(self) -> None:
+    def _tables(self) -> list["ScreenState"]:
         from sixes_tui.ui.app.table.screen import TableScreen
 
-        states = [screen.state for screen in self.screen_stack if isinstance(screen, TableScreen)]
+        return [screen.state for screen in self.screen_stack if isinstance(screen, TableScreen)]
+
+    def action_suspend(self) -> None:
         if self.guest:
             self.warn(_("Ctrl+Z cannot suspend this game: it runs on the host's machine. Press q to leave."))
-        elif any(state.has_company or isinstance(state.view, Connecting) for state in states):
+        elif any(state.has_company or isinstance(state.view, Connecting) for state in self._tables()):
             self.warn(
                 _(
                     "Ctrl+Z cannot suspend a table with other people: they would lose touch with you. "
@@ -109,6 +114,13 @@ class SixesApp(Shell):
         if self._asking in self.screen_stack:
             self.exit()
             return
+        from sixes_tui.ui.words.hosting import leaving_text
+
+        warnings = [
+            " ".join(leaving_text(state.view))
+            for state in self._tables()
+            if isinstance(state.view, LobbyView | TableView) and state.room and state.room.door_guests
+        ]
         rows = yes_or_no(_("Leave"), self.exit, _("Stay"))
-        self._asking = Dialog(_("Leave Sixes?"), [_("Press Ctrl+C again to leave.")], rows)
+        self._asking = Dialog(_("Leave Sixes?"), [*warnings, _("Press Ctrl+C again to leave.")], rows)
         self.push_screen(self._asking)

@@ -8,7 +8,7 @@ import pytest
 from sixes_tui.table.api import intents
 from sixes_tui.table.api.text import MAX_CHAT, MAX_NAME
 from sixes_tui.ui.app.opening import Browse
-from tests.support.scenes import StagedLauncher, Story, scene
+from tests.support.scenes import StagedLauncher, Story, lobby, scene
 from tests.support.screens import StagedClient, at, run_async, running
 from tests.support.terminal import DOWN, LEFT, UP
 
@@ -152,3 +152,10 @@ async def test_ctrl_z_says_why_it_will_not_suspend(view, guest, why):
     async with table(view, guest=guest) as (person, _client):
         await person.send("\x1a")
         await person.until(why)
+
+
+@run_async
+async def test_ctrl_c_warns_a_host_whose_computer_carries_guests():
+    async with table(replace(lobby(STORY), keeping=True, door_guests=2)) as (person, _client):
+        await person.send("\x03")
+        assert "2 guests play through this computer" in person.text and "again to leave" in person.text

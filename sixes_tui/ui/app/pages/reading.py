@@ -71,6 +71,7 @@ def _key_lines(room: int) -> list[Line]:
         ("z x v b", _("Say a ready-made phrase.")),
         ("m", _("Mute someone.")),
         ("a", _("Sit out: your cards are played for you. Any key brings you back.")),
+        ("l", _("See the lobby: how friends join, who waits, and the tally.")),
         ("PgUp PgDn", _("Look back through the moves and the chat.")),
         ("f", _("See what was checked, and what is taken on trust.")),
         ("o", _("Change the deck, theme, pace or language.")),
