@@ -5,12 +5,18 @@ import re
 import pytest
 
 from tests.support.simulator.breaks import broken
+from tests.support.simulator.evenings import simulate_evening
 from tests.support.simulator.schedules import simulate
 
 
 @pytest.mark.parametrize("seed", range(30))
 def test_the_promises_hold_under_a_schedule_of_faults(seed):
     assert simulate(seed).tally
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_a_rooms_promises_hold_for_an_evening(seed):
+    assert simulate_evening(seed).tally
 
 
 def test_they_hold_when_a_drop_meets_a_carry_by_the_dropped_peer():

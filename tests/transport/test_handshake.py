@@ -8,6 +8,7 @@ from net.transport.errors import Broken, DialTrouble, HandshakeRefused
 from net.transport.handshake import (
     MAX_GREETING,
     VERSION,
+    Answer,
     Challenge,
     Credentials,
     Hello,
@@ -66,6 +67,11 @@ def test_a_try_that_the_gate_turns_down_gets_no_answer():
 def test_a_dialler_stops_at_a_bad_noise_message():
     with pytest.raises(Broken, match="bad Noise message"):
         start(as_dialler, None, lambda: None, Challenge(bytes(32)), Shake(b"n" * 48))
+
+
+def test_a_bad_point_never_leaves_the_handshake_without_its_password():
+    with pytest.raises(Broken, match="SPAKE2"):
+        start(as_dialler, "x", lambda: None, Challenge(bytes(32)), Answer(b"B" + bytes(32)))
 
 
 def test_a_refusal_is_passed_on_with_its_reason():
