@@ -84,8 +84,8 @@ def declared(requirements):
     return {canonicalize_name(Requirement(text).name) for text in requirements}
 
 
-def test_the_game_declares_all_that_it_imports():
-    assert providers(third_party_imports(["net", "sixes_tui"])) - declared(PROJECT["dependencies"]) == set()
+def test_the_game_declares_exactly_what_it_imports():
+    assert providers(third_party_imports(["net", "sixes_tui"])) == declared(PROJECT["dependencies"])
 
 
 def test_the_tests_and_scripts_import_nothing_undeclared():

@@ -7,7 +7,7 @@ from contextlib import suppress
 from enum import Enum, auto
 from pathlib import Path
 
-from sixes_tui.table.api.client import Launcher, Player
+from sixes_tui.table.api.client import Client, Launcher, Player
 from sixes_tui.table.api.failures import Failure
 from sixes_tui.ui.app.opening import Opening
 from sixes_tui.ui.console import Console, is_terminal
@@ -49,6 +49,12 @@ def launcher() -> Launcher:
     return TableLauncher(home_path())
 
 
+def _with_door(client: Client, player: Player, *, ssh: int | None) -> Client:
+    from sixes_tui.cli.with_door import with_door  # Not before the first paint.
+
+    return with_door(client, player, ssh=ssh)
+
+
 class Context:
     def __init__(self, args: argparse.Namespace, settings: SettingsFile) -> None:
         self.settings = settings
@@ -66,7 +72,13 @@ class Context:
         from sixes_tui.ui.app import run_app
 
         return run_app(
-            launcher, player=player, settings=self.settings, look=self.look, opening=opening, guest=self.guest
+            launcher,
+            player=player,
+            settings=self.settings,
+            look=self.look,
+            opening=opening,
+            guest=self.guest,
+            doors=_with_door,
         )
 
     def report(self, failure: Failure) -> None:

@@ -1,150 +1,105 @@
-"""`--ssh`: opens the SSH door beside a table, and shuts it when the guests have gone."""
+"""`--ssh` for one command: what becomes of the door's guests when the host is done."""
 
 import os
 import signal
-import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from typing import TYPE_CHECKING, Self
 
-from sixes_tui.cli.context import Context, home_path, launcher
-from sixes_tui.ssh import FAILURE_TOLD
+from sixes_tui.cli.context import Context, Mode, UsageError
 from sixes_tui.table.api.client import Client, Player, Update
 from sixes_tui.table.api.failures import Failure
-from sixes_tui.table.api.intents import Intent, ShowDoor
-from sixes_tui.table.api.views import Door, LobbyView, Stage, TableView, View
+from sixes_tui.table.api.intents import Intent, KeepOpen
+from sixes_tui.table.api.views import Door, Stage, TableView
 from sixes_tui.ui.console import stop_on_signals
+from sixes_tui.ui.derived import room_of
 from sixes_tui.ui.language import _
 
 if TYPE_CHECKING:
-    from sixes_tui.ssh.door import SshDoor
+    from sixes_tui.cli.with_door import WithDoor
 
 LINGER = 30
-"""Seconds that guests get to read the standings once the host is done."""
+"""Seconds that guests get to read the standings, where the table cannot stay open for them."""
 
 
 class Doorway:
-    """Owns the door, which outlives the host's own seat."""
+    """Owns the door, which may outlive the host's own seat. With no port, only a resumed game has one."""
 
-    def __init__(self, port: int, context: Context) -> None:
-        self._game_over = False
-        self.shown: Door | None = None
-        self._port = port
-        self._context = context
-        self._lock = threading.Lock()
-        self._door: SshDoor | None = None
+    def __init__(self, context: Context, *, ssh: int | None) -> None:
+        if ssh is not None and not hasattr(os, "openpty"):
+            raise UsageError(_("--ssh needs Linux or macOS. Friends can still join with “sixes join”."))
+        self._context, self._ssh = context, ssh
+        self._table: WithDoor | None = None
+        self._stays = False
+        self._asks = context.mode is not Mode.JSON and context.console.interactive
+
+    @property
+    def shown(self) -> Door | None:
+        return self._table.shown if self._table else None
+
+    def beside(self, client: Client, player: Player) -> Client:
+        from sixes_tui.cli.with_door import WithDoor, with_door
+
+        if self._table:  # The screens open the table anew when the person tries again.
+            self._table.close()
+        table = with_door(client, player, ssh=self._ssh)
+        if not isinstance(table, WithDoor):
+            return table
+        self._table, self._stays = table, player.stays
+        return _Held(table, lambda: self._keeps_open(table))
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, interruption: object, *_details: object) -> None:
+        if (table := self._table) is None:
+            return
         try:
-            if self._door and self._door.guests and self._game_over and interruption is None:
-                self._linger(self._door)
+            if table.guests and interruption is None:
+                self._see_off(table)
         finally:
-            with self._lock:
-                if self._door:
-                    self._door.close()
+            table.close()
 
-    def _linger(self, door: "SshDoor") -> None:
+    def _keeps_open(self, table: "WithDoor") -> bool:
+        """A person who leaves is asked. For a program that came for the evening, the answer is yes."""
+        room = room_of(table.view)
+        return self._stays and not self._asks and bool(table.guests and room and room.keeping)
+
+    def _see_off(self, table: "WithDoor") -> None:
+        view = table.view
+        if self._keeps_open(table):
+            table.send(KeepOpen())
+            notice = _("The table stays open until its guests have left. Ctrl+C closes it now.")
+            self._wait(notice, lambda: table.guests > 0 and not isinstance(table.view, Failure))
+        elif isinstance(view, TableView) and view.stage is Stage.OVER and not (self._stays and view.room):
+            deadline = time.monotonic() + LINGER
+            notice = _("Waiting a little for the SSH guests to leave. Ctrl+C closes the door now.")
+            self._wait(notice, lambda: table.guests > 0 and time.monotonic() < deadline)
+
+    def _wait(self, notice: str, going_on: Callable[[], bool]) -> None:
         # The full screen, which has ended, leaves its own handlers in place.
         signal.signal(signal.SIGINT, signal.default_int_handler)
         stop_on_signals()
-        deadline = time.monotonic() + LINGER
         with suppress(KeyboardInterrupt):
-            self._context.warn(_("Waiting a little for the SSH guests to leave. Ctrl+C closes the door now."))
-            while door.guests and time.monotonic() < deadline:
+            self._context.warn(notice)
+            while going_on():
                 time.sleep(0.1)
 
-    def beside(self, client: Client, player: Player) -> Client:
-        """`client`, with the door opened in time for its very first view."""
-        # These are slow to load, so only --ssh loads them, and not on the client's thread.
-        from sixes_tui.ssh.door import DoorError, SshDoor
-        from sixes_tui.ui.words.troubles import DoorFailure
 
-        def open_door(address: str) -> SshDoor:
-            with self._lock:
-                if self._door:  # The screens open the table anew when the person tries again.
-                    self._door.close()
-                self._door = SshDoor(
-                    bind=player.bind,
-                    port=self._port,
-                    table=address if player.bind else f"127.0.0.1:{address.rpartition(':')[2]}",
-                    password=player.password,
-                    folder=home_path() / "ssh",
-                )
-                return self._door
+class _Held:
+    """A client whose closing leaves the door to the `Doorway`, and the table too if that keeps it open."""
 
-        def with_door(view: View) -> View:
-            if not isinstance(view, LobbyView | TableView):
-                return view
-            if view.addresses:
-                try:
-                    door = self._door if self._door and self.shown else open_door(view.addresses[0])
-                except DoorError as error:
-                    return DoorFailure(str(error))
-                # The machine's address may change while the door is open.
-                shown = Door(f"{view.addresses[0].rpartition(':')[0]}:{door.port}", door.fingerprint)
-                if shown != self.shown:
-                    self.shown = shown
-                    client.send(ShowDoor(shown))
-            self._game_over = isinstance(view, TableView) and view.stage is Stage.OVER
-            return replace(view, door=self.shown) if isinstance(view, LobbyView) else view
-
-        self.shown = None
-        return _Relayed(client, with_door)
-
-
-def sit_as_guest(address: str, context: Context, sit: Callable[[Callable[[Player], Client]], int]) -> int:
-    """Play as a guest of the door, which shows nothing of standard error: a crash would be told there."""
-    from sixes_tui.ui.words.troubles import GuestFailure, failure_text
-
-    failures: list[Failure] = []
-
-    def reword(view: View) -> View:
-        if isinstance(view, Failure):
-            failures.append(view := GuestFailure(view.trouble, view.detail))
-        return view
-
-    def join(player: Player) -> Client:
-        try:
-            return _Relayed(launcher().join(player, address), reword)
-        except Failure as failure:
-            failures.append(GuestFailure(failure.trouble, failure.detail))
-            raise failures[-1] from None
-
-    try:
-        status = sit(join)
-    except Failure as failure:
-        context.report(failure)
-        status = 1
-    if failures and os.isatty(1) and not os.isatty(2):
-        context.console.say(*failure_text(failures[-1]))
-        return FAILURE_TOLD
-    return status
-
-
-class _Relayed:
-    """A client whose views pass through `change`. As with any client, a failure is the last view."""
-
-    def __init__(self, client: Client, change: Callable[[View], View]) -> None:
-        self._client = client
-        self._change = change
-        self._failed = False
+    def __init__(self, table: "WithDoor", keeps_open: Callable[[], bool]) -> None:
+        self._table, self._keeps_open = table, keeps_open
 
     def start(self, listener: Callable[[Update], None]) -> None:
-        def relay(update: Update) -> None:
-            if not self._failed:
-                view = self._change(update.view)
-                self._failed = isinstance(view, Failure)
-                listener(Update(view, update.events))
-
-        self._client.start(relay)
+        self._table.start(listener)
 
     def send(self, intent: Intent) -> None:
-        self._client.send(intent)
+        self._table.send(intent)
 
     def close(self, *, leaving: bool = True) -> None:
-        self._client.close(leaving=leaving)
+        if not (leaving and self._keeps_open()):
+            self._table.close_table(leaving=leaving)
+        self._table.stop_telling()

@@ -30,10 +30,9 @@ def serve(args: argparse.Namespace, context: Context) -> int:
     table, keeper = hosted_table(args), chosen_player(args, context)
     context.warn(*context.settings.warnings)
     try:
-        with Doorway(table.ssh or 0, context) as doorway:
+        with Doorway(context, ssh=args.ssh) as doorway:
             client = launcher().serve(keeper, table.rules, table.options, table.port, table.start_at)
-            if table.ssh is not None:
-                client = doorway.beside(client, keeper)
+            client = doorway.beside(client, keeper)
             if context.mode is Mode.JSON:
                 telling = JsonTelling(lambda: (doorway.shown, None), stays=True)
                 _keep(client, context.console, lambda update: map(json.dumps, telling.lines(update)))

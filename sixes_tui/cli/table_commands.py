@@ -1,11 +1,11 @@
 """The commands that end up at a table: the menu, play, host, join, resume, and the SSH door's guest."""
 
 import argparse
-import os
 from collections.abc import Callable
 
 from sixes_tui.cli.context import Context, Mode, UsageError, launcher
-from sixes_tui.cli.door import Doorway, sit_as_guest
+from sixes_tui.cli.door import Doorway
+from sixes_tui.cli.door_guest import sit_as_guest
 from sixes_tui.cli.house import chosen_rules, hosted_table
 from sixes_tui.cli.player import chosen_player
 from sixes_tui.table.api.client import Client, Player
@@ -83,11 +83,7 @@ def _sit_by_door(
     open_table: Callable[[Player], Client],
     gauge: Gauge | None = None,
 ) -> int:
-    if args.ssh is None:
-        return _sit(args, context, open_table, gauge=gauge)
-    if not hasattr(os, "openpty"):
-        raise UsageError(_("--ssh needs Linux or macOS. Friends can still join with “sixes join”."))
-    with Doorway(args.ssh, context) as doorway:
+    with Doorway(context, ssh=args.ssh) as doorway:
         return _sit(
             args,
             context,
@@ -113,7 +109,10 @@ def _sit(
         from sixes_tui.ui.json_table import run_json
 
         return run_json(
-            open_table(player), context.console, lambda: (doorway.shown if doorway else None, None), stay
+            open_table(player),
+            context.console,
+            lambda: (doorway.shown if doorway else None, None),
+            stay,
         )
     from sixes_tui.ui.plain.table import run_plain
 

@@ -7,9 +7,9 @@ import os
 import threading
 from pathlib import Path
 
-from sixes_tui.doors.house import House
-from sixes_tui.doors.listening import DoorError, listen
 from sixes_tui.ssh.folder import Folder, NotAKey
+from sixes_tui.ssh.house import House
+from sixes_tui.ssh.listening import DoorError, listen
 from sixes_tui.ui.language import _
 
 __all__ = ["DoorError", "SshDoor"]

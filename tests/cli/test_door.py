@@ -6,9 +6,8 @@ import socket
 import pytest
 
 from tests.support.namespaces import Lan
-from tests.support.openssh import client_options, free_port, new_key
 from tests.support.piped import Piped, events, run
-from tests.support.terminal import CTRL_C, Terminal, sixes
+from tests.support.terminal import Terminal, sixes
 
 HOST = ("host", "--json", "--port", 0, "--players", 3)
 
@@ -55,28 +54,6 @@ def test_the_door_stays_open_until_the_guests_have_read_the_standings():
             assert (guest.wait_exit(), host.finish()) == (0, 0)
 
 
-def test_ctrl_c_closes_a_door_that_outlives_the_full_screen(tmp_path):
-    port = free_port()
-    table = ("--port", 0, "--ssh", port, "--players", 3, "--start-at", 2, "--rounds", 1, "--turn-clock", 0)
-    ssh = ["ssh", *client_options(tmp_path, port, new_key(tmp_path / "key")), "ana@127.0.0.1"]
-    with Terminal(sixes("host", *table, "--auto", "easy", "--pace", 0)) as host:
-        host.wait_for(f"ssh -p {port}")
-        with Terminal(ssh, env={"TERM": "dumb"}) as guest:
-            answered = 0
-            while b"Type rematch" not in guest.output:
-                guest.wait_for(
-                    lambda t, n=answered: guest.output.count(b"Your turn") > n or "Type rematch" in t
-                )
-                guest.send("1\r")
-                answered += 1
-            host.wait_for(lambda text: "r rematch" in text or host.send("\r"))
-            host.send("q")
-            host.wait_for("Ctrl+C closes the door now")
-            host.send(CTRL_C)
-            assert host.wait_exit() == 0
-            guest.wait_for("The host has closed the door")
-
-
 def test_the_line_for_guests_follows_the_machines_address():
     with Lan() as lan:
         machine = lan.host()
@@ -102,6 +79,8 @@ def test_a_guest_is_told_who_holds_their_hand_and_touches_no_settings(tmp_path):
             guest.line("and --json")
             host.send("start")
             host.event("start")
-            late = run("guest", "--name=Cy", address, env={"SIXES_HOME": tmp_path / "late"})
+            with Piped("guest", "--name=Cy", address, env={"SIXES_HOME": tmp_path / "late"}) as late:
+                late.line("play in the next")
+    late = run("guest", "--name=Di", address, env={"SIXES_HOME": tmp_path / "too late"})
     assert late.returncode == 1 and "seat code" in late.stderr and "--watch" not in late.stderr
     assert not list(home.glob("*settings*"))

@@ -7,9 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.support.openssh import client_options, free_port, new_key
 from tests.support.players import CHECKOUT
 from tests.support.release import ROOT, printed, run
-from tests.support.terminal import environment
+from tests.support.terminal import CTRL_C, Terminal, environment, sixes
 
 TABLE = ("--start-at", 2, "--rounds", 1, "--turn-clock", 0, "--grace", 200)
 PAIRS = [("old", "new"), ("new", "old")]
@@ -108,3 +109,40 @@ def test_five_play_to_two_wins_and_only_the_release_refuses_the_record(release, 
     refused = run(release.program, "verify", record)
     said = refused.stdout + refused.stderr
     assert refused.returncode == 1 and "of format 2; this version" in said and "Traceback" not in said
+
+
+def test_ctrl_c_closes_a_door_that_outlives_the_full_screen(release, players, tmp_path):
+    """A table with an older player cannot be kept open, so the door only lingers."""
+    port, table_port = free_port(), free_port()
+    table = (
+        "--port",
+        table_port,
+        "--ssh",
+        port,
+        "--players",
+        3,
+        "--start-at",
+        3,
+        "--rounds",
+        1,
+        "--turn-clock",
+        0,
+    )
+    ssh = ["ssh", *client_options(tmp_path, port, new_key(tmp_path / "key")), "ana@127.0.0.1"]
+    with Terminal(sixes("host", *table, "--auto", "easy", "--pace", 0)) as host:
+        host.wait_for(f"ssh -p {port}")
+        players.run("join", f"127.0.0.1:{table_port}", "--auto", "easy", program=release.program)
+        with Terminal(ssh, env={"TERM": "dumb"}) as guest:
+            answered = 0
+            while b"Type rematch" not in guest.output:
+                guest.wait_for(
+                    lambda t, n=answered: guest.output.count(b"Your turn") > n or "Type rematch" in t
+                )
+                guest.send("1\r")
+                answered += 1
+            host.wait_for(lambda text: "game over" in text or host.send("\r"))
+            host.wait_for(lambda text: "game over" not in text or host.send("q"))
+            host.wait_for("Ctrl+C closes the door now")
+            host.send(CTRL_C)
+            assert host.wait_exit() == 0
+            guest.wait_for("The host has closed the door")

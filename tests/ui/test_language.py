@@ -81,7 +81,7 @@ def test_every_message_has_its_spanish_with_the_same_placeholders():
 
 
 def test_the_ssh_door_says_everything_in_spanish_too():
-    said = messages(text for path, text in sources().items() if path.parent.name in ("ssh", "doors"))
+    said = messages(text for path, text in sources().items() if path.parent.name == "ssh")
     assert len(said) > 15
     for (english,) in said:
         spanish = translate(english, "es")

@@ -11,6 +11,7 @@ from sixes_tui.table.api.events import Caught, Event
 from sixes_tui.table.api.failures import Failure, Trouble
 from sixes_tui.table.api.intents import Intent
 from sixes_tui.table.api.views import View
+from sixes_tui.table.play.saved import Ticket
 from sixes_tui.table.runtime.announcements import TableAnnouncer
 from sixes_tui.table.runtime.peer_io import PeerIO
 
@@ -36,6 +37,11 @@ class Runner:
         self._closing = self._leaving = False
         self._view: View | None = None
         self._notices = notices
+
+    @property
+    def ticket(self) -> Ticket:
+        """The password and lasting secret of this place at the table, for the doors beside it."""
+        return self._peer_io.peer.ticket
 
     def start(self, listener: Callable[[Update], None]) -> None:
         self._thread = threading.Thread(target=self._run, args=(listener,), name="table", daemon=True)

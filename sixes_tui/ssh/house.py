@@ -1,4 +1,4 @@
-"""Who may come in by one door: the table's password, and room for another guest."""
+"""Who may come in by the door: the table's password, and room for another guest."""
 
 import asyncio
 import contextlib
@@ -9,10 +9,10 @@ from enum import Enum, auto
 from pathlib import Path
 
 from net.transport.limits import Guesses
-from sixes_tui.doors.homes import Homes, trim
+from sixes_tui.ssh.homes import Homes, trim
 
 MAX_GUESTS = 8
-"""At once, at each door."""
+"""At once, each a process of about 80 MB."""
 
 TIDY_EVERY = 60.0
 
@@ -29,7 +29,7 @@ class Guess(Enum):
 
 
 class House:
-    """For use on one thread, its door's. Guests join the table at `table`, and listen on `bind`."""
+    """For use on the door's thread. Guests join the table at `table`, and listen on `bind`."""
 
     def __init__(self, folder: Path, *, table: str, bind: str | None, password: str | None) -> None:
         self.homes = Homes(folder)

@@ -1,4 +1,4 @@
-"""The limits that both doors put on guests' folders."""
+"""The limits that the door puts on guests' folders."""
 
 import asyncio
 import os
@@ -6,9 +6,9 @@ import time
 
 import pytest
 
-from sixes_tui.doors import homes
-from sixes_tui.doors import house as house_module
-from sixes_tui.doors.house import Guess, House, NoRoom
+from sixes_tui.ssh import homes
+from sixes_tui.ssh import house as house_module
+from sixes_tui.ssh.house import Guess, House, NoRoom
 
 DAY = 24 * 3600
 

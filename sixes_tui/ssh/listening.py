@@ -1,4 +1,4 @@
-"""Opens a door's port."""
+"""Opens the door's port."""
 
 import os
 import socket
@@ -30,4 +30,4 @@ def listen(bind: str | None, port: int) -> socket.socket:
         reason = _("no such port")
     except CannotBind:
         reason = _("not an IP address")
-    raise DoorError(_("cannot open a door on {where}: {reason}").format(where=where, reason=reason))
+    raise DoorError(_("cannot open the SSH door on {where}: {reason}").format(where=where, reason=reason))
