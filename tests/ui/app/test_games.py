@@ -4,6 +4,7 @@ import re
 
 from sixes_tui.rules import Rules
 from sixes_tui.table.api.client import Player
+from sixes_tui.table.api.events import Away
 from sixes_tui.table.api.views import LobbyView, Options, TableView
 from sixes_tui.table.runtime.launcher import TableLauncher
 from sixes_tui.ui.app.opening import AtTable, Browse, History, Replaying
@@ -209,6 +210,35 @@ async def test_a_host_changes_the_rules_chats_and_plays_with_a_friend(tmp_path):
             await person.until(lambda: isinstance(friend.view, TableView) and friend.view.code)
             await person.until(re.compile(rf"(?s){friend.view.code}.*Table code.*{friend.view.code}"))
             await person.until("Your turn")
+
+
+@run_async
+async def test_a_host_sits_a_game_out_and_the_next_has_new_rules_and_a_latecomer(tmp_path):
+    tables, ana = TableLauncher(tmp_path / "ana"), Player("Ana", bind=LOOPBACK, stays=True)
+    opening = AtTable(lambda player: tables.host(player, Rules(players=3, rounds=1), Options(), port=0))
+    async with running(opening, player=ana) as person:
+        address = (await person.until(re.compile(r"sixes join (\S+)"))).group(1)
+
+        def friend(name):
+            player = Player(name, auto="normal", bind=LOOPBACK, stays=True)
+            return Friend(TableLauncher(tmp_path / name).join(player, address))
+
+        with friend("Ben") as ben:
+            await person.until("• Ben")
+            await person.press("s")
+            await person.until("Your turn")
+            with friend("Di") as di:
+                await person.until("Di has arrived")
+                await person.press("a")
+                await person.until(lambda: Away(0) in ben.events)
+                await person.until("Standings (enter)")
+                await person.press("enter")
+                await person.until(re.compile(r"(?s)Wins after 1 game.*Joining: Di.*Not ready: Ben"))
+                await person.press("e", "down", "down", "4", "enter", "s")
+                await person.until("Ben is not ready")
+                await person.press("y")
+                await person.until(lambda: di.view.you is not None and ben.view.waiting)
+                assert sorted(seat.name for seat in di.view.seats) == ["Ana", "Bot 1", "Bot 2", "Di"]
 
 
 @run_async
