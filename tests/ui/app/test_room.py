@@ -30,8 +30,9 @@ def prose(person):
 async def test_r_asks_for_the_next_game_on_the_standings_and_in_the_lobby_and_removes_nobody():
     async with table(game_over(STORY, room(STORY))) as (person, client):
         assert (
-            "Wins after 2 games  Ben 2 · Ana 0 · Carmen 0/1" in person.text and "Joining: Di." in person.text
+            "Wins after 2 games  Ben 2/2 · Ana 0/2 · Carmen 0/1" in person.text and "Joining: Di." in person.text
         )
+        assert "The others are ready." in person.text
         await person.press("r")
         await person.click("Lobby (l)")
         assert "○ Ana (you, not ready)" in person.text and "• Ben" in person.text
@@ -66,6 +67,14 @@ async def test_new_rules_are_shown_beside_the_key_that_agrees_to_them():
         assert "Rematch (r)" in person.text
         await person.press("e", "s")
         assert len(person.app.screen_stack) == 1
+
+
+@run_async
+async def test_a_newcomer_need_not_wait_for_a_host_who_sits_out():
+    alone = room(STORY, "Di", names=("Di",), queue=("Ana",), away=("Ana",), unready=("Ana",), leader=1)
+    async with table(replace(alone, you=0)) as (person, client):
+        await person.click("Rematch (r)")
+        assert client.intents == [intents.Rematch()] and "Sitting out  Ana (host)" in person.text
 
 
 @run_async

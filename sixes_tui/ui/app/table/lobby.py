@@ -12,7 +12,7 @@ from sixes_tui.ui.app.kit.picture import Prose
 from sixes_tui.ui.app.kit.text import Line, bullets, width, wrap
 from sixes_tui.ui.app.table import questions
 from sixes_tui.ui.app.table.panel import SendIntent
-from sixes_tui.ui.app.table.people import awaited, is_unready, others, seated_lines, tally_lines
+from sixes_tui.ui.app.table.people import awaited, may_ask, others, seated_lines, tally_lines
 from sixes_tui.ui.app.table.screen_state import ScreenState
 from sixes_tui.ui.derived import without_bots
 from sixes_tui.ui.language import _
@@ -38,7 +38,7 @@ class LobbyPanel(Prose):
     def keys(self) -> Sequence[Key]:
         if (view := self.state.room) is None:
             return []
-        keys = [Key("r", _("rematch"))] * (is_unready(view) and not self.state.under_way)
+        keys = [Key("r", _("rematch"))] * (may_ask(view) and not self.state.under_way)
         if self.state.led:
             keys.append(Key("s", _("start")))
             keys += [Key("n", _("no bots"), spare=3)] * (without_bots(view) is not None)
@@ -72,7 +72,7 @@ class LobbyPanel(Prose):
         view = self.state.room
         if view is None or self.state.under_way:
             return
-        if view.games or self.state.table or is_unready(view):
+        if view.games or self.state.table or may_ask(view):
             self._send(Rematch())
         else:
             self.action_remove()

@@ -5,7 +5,7 @@ from sixes_tui.ui.app.kit.canvas import Canvas
 from sixes_tui.ui.app.kit.picture import button_face
 from sixes_tui.ui.app.kit.text import Line, cut, width, wrap
 from sixes_tui.ui.app.table.panel import Panel
-from sixes_tui.ui.app.table.people import awaited, empty_seats, is_unready, waiting_for, your_place
+from sixes_tui.ui.app.table.people import awaited, empty_seats, may_ask, waiting_for, your_place
 from sixes_tui.ui.derived import without_bots
 from sixes_tui.ui.language import _
 from sixes_tui.ui.words.hosting import kept_text
@@ -24,7 +24,7 @@ class LobbyFoot(Panel):
             self._say(canvas, _("Your turn.") if yours else place or _("A game is under way."))
         elif state.away:
             self._say(canvas, your_place(view))
-        elif is_unready(view):
+        elif may_ask(view):
             self._offer(canvas, ("r", _("Rematch")), waiting_for(view))
         elif view.you_lead:
             self._offer_start(canvas, view)

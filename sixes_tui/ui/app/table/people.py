@@ -17,8 +17,11 @@ def awaited(view: LobbyView) -> list[str]:
     return [name for name in view.names if name in view.unready and name != view.your_name]
 
 
-def is_unready(view: LobbyView) -> bool:
-    return view.your_name in view.unready
+def may_ask(view: LobbyView) -> bool:
+    """Whether to offer `r`. Newcomers are ready from the start, but one of them must ask for a game if the
+    leader is not there to start it."""
+    leaderless = view.games > 0 and view.you is not None and view.leader_name in view.away
+    return view.your_name in view.unready or (leaderless and not awaited(view))
 
 
 def empty_seats(view: LobbyView) -> str:
@@ -39,10 +42,12 @@ def your_place(view: LobbyView) -> str:
 
 
 def waiting_for(view: LobbyView) -> str:
-    """What holds the next game up, if it is not you."""
+    """What holds the next game up."""
     if names := awaited(view):
         return _("Not ready: {names}.").format(names=listing(names))
-    if view.you_lead or is_unready(view):
+    if may_ask(view):
+        return _("The others are ready.") if view.you is not None and len(view.names) > 1 else ""
+    if view.you_lead:
         return ""
     if view.leader_name is None:
         return _("Waiting for players.")
@@ -70,13 +75,14 @@ def seated_lines(view: LobbyView, room: int) -> list[Line]:
 
 
 def tally_lines(view: LobbyView, room: int) -> list[Line]:
-    """Wins, and out of how many for anyone who has missed a game."""
+    """Wins, and out of how many once anyone has missed a game."""
+    uneven = any(row.games < view.games for row in view.tally)
     title = ngettext("Wins after {n} game", "Wins after {n} games", view.games).format(n=view.games)
     scores = (
         [
             (row.name, "strong" if row.name == view.your_name else ""),
             (f" {row.wins}", "chip"),
-            (f"/{row.games}" * (row.games < view.games), "muted"),
+            (f"/{row.games}" * uneven, "muted"),
         ]
         for row in view.tally
     )

@@ -16,7 +16,7 @@ from sixes_tui.ui.app.kit.text import Line, cut, width, wrap
 from sixes_tui.ui.app.table import questions
 from sixes_tui.ui.app.table.chart import Chart
 from sixes_tui.ui.app.table.panel import Panel, SendIntent
-from sixes_tui.ui.app.table.people import awaited, is_unready, tally_lines, waiting_for, your_place
+from sixes_tui.ui.app.table.people import awaited, may_ask, tally_lines, waiting_for, your_place
 from sixes_tui.ui.app.table.screen_state import Told
 from sixes_tui.ui.language import _
 from sixes_tui.ui.words import listing, options_summary, rules_summary
@@ -42,7 +42,7 @@ class Standings(Panel, can_focus=True):
     @property
     def _may_ask(self) -> bool:
         if (room := self.state.room) is not None:
-            return is_unready(room)
+            return may_ask(room)
         view = self.state.table
         return view is not None and view.you is not None and view.you not in view.rematch
 
