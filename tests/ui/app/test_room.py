@@ -30,7 +30,8 @@ def prose(person):
 async def test_r_asks_for_the_next_game_on_the_standings_and_in_the_lobby_and_removes_nobody():
     async with table(game_over(STORY, room(STORY))) as (person, client):
         assert (
-            "Wins after 2 games  Ben 2/2 · Ana 0/2 · Carmen 0/1" in person.text and "Joining: Di." in person.text
+            "Wins after 2 games  Ben 2/2 · Ana 0/2 · Carmen 0/1" in person.text
+            and "Joining: Di." in person.text
         )
         assert "The others are ready." in person.text
         await person.press("r")
