@@ -42,7 +42,7 @@ class Admission:
             if key == self._answered or (guest and not guest.older):
                 return False
             message = Hello(1, (), knock=message)
-        elif message.version == 1:
+        elif message.version < 2:
             return False
         else:
             self._answered = key
@@ -50,7 +50,9 @@ class Admission:
             return guest is not None
         if guest and not guest.changes.take(now):
             return False  # It says the same again at its next beat.
-        settled = guest is not None and guest.expected_by == math.inf
+        # One whose first hello was lost has been taken for version 1, and may put that right.
+        upgrades = guest and guest.older and message.version > 1 and message.knock.watch == guest.knock.watch
+        settled = guest is not None and guest.expected_by == math.inf and not upgrades
         if not self._sound(key, message, message.knock, guest.hello if guest and settled else None):
             return False
         if guest is None and not self._has_room(key, message, message.knock, lobby, rules, suits_older):

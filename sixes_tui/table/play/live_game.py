@@ -43,23 +43,25 @@ class LiveGame:
     ) -> None:
         self.chain, self.address_book = saved.chain, saved.address_book
         self.setup = self.chain.ledger.game_state.setup
+        # Nothing that a game holds may refer back to it, or it would outlive its use in a long evening.
+        hands: Hands | None = None
         self.session = Session(
             self.chain,
             identity,
             nonce=nonce,
             openings=saved.openings,
             addresses=(),
-            shares=lambda game_state, gone: self.hands.shares(game_state, gone) if self.hands else (),
+            shares=lambda game_state, gone: hands.shares(game_state, gone) if hands else (),
             now=now,
             unattended=auto is not None,
             watching=watching,
         )
-        self.hands: Hands | None = None
         self.turns: Turns | None = None
         self.seat: int | None = None
         if self.session.me is not None:
-            self.seat, self.hands = self.setup.seat_of(self.session.me), Hands(identity, self.session.me)
-            self.turns = Turns(self.session, self.hands, self.seat, auto, rng, events)
+            self.seat, hands = self.setup.seat_of(self.session.me), Hands(identity, self.session.me)
+            self.turns = Turns(self.session, hands, self.seat, auto, rng, events)
+        self.hands = hands
         for peer in saved.cheats:
             self.session.name_cheat(peer)
         self.ended = False

@@ -168,6 +168,12 @@ class Evening(Room):
         if any(isinstance(event, GameEnded) for event in output.events):
             self._tally["a game"] = 1
 
+    def send(self, node, key, data):
+        """A newcomer's hello and knock go out together on a new link, which cannot lose just the first."""
+        loss, self.loss = self.loss, self.loss * (node.peer.stage.lobby is not None)
+        super().send(node, key, data)
+        self.loss = loss
+
     def kill(self, node):
         if node.peer and node.failure:
             self._promises.failed(node)

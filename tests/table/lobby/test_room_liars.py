@@ -135,6 +135,25 @@ def test_a_guest_that_keeps_changing_its_hello_is_passed_on_only_so_often():
     assert host.all(Said) and lobby_of(host).people[1].addresses == (liar.address,)
 
 
+def test_a_guest_of_version_0_cannot_crash_the_keeper():
+    room = Room(1, start=False)
+    host, liar = room.nodes[0], room.add("normal")
+    liar.peer.host(QUICK, room.lobby(host).options, None)
+    tell(room, host, replace(liar.peer._me.hello(), version=0), liar)
+    room.intend(host, Start())
+    assert host.live.setup.people == ("P0",)
+
+
+def test_a_guest_whose_first_hello_was_lost_is_not_taken_for_an_older_one_for_good():
+    room = Room(1, start=False)
+    host, guest = room.nodes[0], room.add("normal")
+    guest.peer.host(QUICK, room.lobby(host).options, None)
+    tell(room, host, guest.peer._me.knock, guest)
+    assert room.lobby(host).older == ("P1",)
+    tell(room, host, guest.peer._me.hello(), guest)
+    assert room.lobby(host).older == ()
+
+
 def keepers(room, nodes):
     return [node.number for node in nodes if room.lobby(node).keeping]
 
