@@ -95,11 +95,6 @@ class ShowDoor:
     door: Door | None
 
 
-@dataclass(frozen=True)
-class ShowWeb:
-    url: str | None
-
-
 Intent = (
     Play
     | Ready
@@ -113,7 +108,6 @@ Intent = (
     | Remove
     | Configure
     | ShowDoor
-    | ShowWeb
     | SitOut
     | SitIn
     | SetOnlyCard
