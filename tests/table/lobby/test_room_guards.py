@@ -1,0 +1,78 @@
+"""Messages that a keeper or a guest must ignore, because of who sends them or when."""
+
+from dataclasses import replace
+
+import pytest
+
+from net.log.wire import encode
+from sixes_tui.table.api.events import Said
+from sixes_tui.table.api.failures import Trouble
+from sixes_tui.table.api.intents import Rematch
+from sixes_tui.table.lobby.messages import Begin, Bye, Line, LobbyV1, RemoveGuest, SetRules, TurnedAway
+from sixes_tui.table.state.setup import Setup
+from sixes_tui.table.state.version1 import OptionsV1, RulesV1
+from sixes_tui.table.state.version2 import to_named
+from tests.support.rooms import QUICK, Room
+from tests.support.tables import mid_round
+
+pytestmark = pytest.mark.usefixtures("quick")
+OTHER = replace(QUICK, chips=7)
+
+
+def tell(room, node, message, key):
+    room.poke(node, lambda: node.peer.receive(key, encode(message), room.now))
+
+
+def keys(room):
+    return [node.peer.identity.key for node in room.nodes]
+
+
+def in_lobby():
+    room = Room(3, start=False)
+    room.run_for(1)
+    return room, room.nodes[0].peer.stage.lobby
+
+
+def test_a_keeper_obeys_only_the_leader_and_hears_only_its_guests():
+    room, lobby = in_lobby()
+    host = room.nodes[0]
+    for message in (RemoveGuest("P2"), SetRules(to_named(OTHER), lobby.options)):
+        tell(room, host, message, keys(room)[1])
+    tell(room, host, Line("", "hello"), b"s" * 32)
+    assert (host.peer.stage.lobby, host.all(Said)) == (lobby, [])
+
+
+def test_a_guest_hears_only_its_keeper():
+    room, lobby = in_lobby()
+    guest = room.nodes[1]
+    for message in (replace(lobby, rules=to_named(OTHER)), Line("P0", "hi"), TurnedAway("removed"), Bye()):
+        tell(room, guest, message, keys(room)[2])
+    assert (guest.peer.stage.lobby, guest.all(Said)) == (lobby, [])
+
+
+def test_nothing_that_a_keeper_says_ends_a_game_or_the_room_around_it():
+    room = Room(3, pace=0.2)
+    mid_round(room)
+    guest, options = room.nodes[1], OptionsV1.of(room.lobby(room.nodes[1]).options)
+    older = LobbyV1(("P0", "P1"), 1, RulesV1.of(QUICK), options, (), None, 0)
+    for message in (older, *(TurnedAway(trouble.value) for trouble in Trouble)):
+        tell(room, guest, message, keys(room)[0])
+        assert guest.peer and guest.peer.stage.lobby
+
+
+@pytest.mark.parametrize("flaw", [None, "not first", "a cheat", "other rules than it asked for", "other order"])
+def test_a_guest_founds_only_the_game_that_it_is_ready_for(flaw):
+    room, lobby = in_lobby()
+    _, guest, third = room.nodes
+    room.intend(guest, Rematch())
+    company = [third, guest] if flaw == "not first" else [guest, third]
+    lineup = tuple(node.peer.identity.key for node in company)
+    rules = OTHER if flaw == "other rules than it asked for" else QUICK
+    if flaw == "a cheat":
+        guest.peer._me.cheats.append(keys(room)[2])
+    shown = replace(lobby, rules=to_named(rules), lineup=lineup[::-1] if flaw == "other order" else lineup)
+    tell(room, guest, shown, keys(room)[0])
+    names, claims = zip(*((node.peer._me.name, node.peer._me.speaks.claim) for node in company), strict=True)
+    setup = Setup(rules, room.lobby(guest).options, names, claims=claims)
+    tell(room, guest, Begin(setup.found(tuple(node.peer._me.member for node in company))), keys(room)[0])
+    assert (guest.live is None) == bool(flaw)
