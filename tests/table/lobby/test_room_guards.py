@@ -60,7 +60,9 @@ def test_nothing_that_a_keeper_says_ends_a_game_or_the_room_around_it():
         assert guest.peer and guest.peer.stage.lobby
 
 
-@pytest.mark.parametrize("flaw", [None, "not first", "a cheat", "other rules than it asked for", "other order"])
+@pytest.mark.parametrize(
+    "flaw", [None, "not first", "a cheat", "other rules than it asked for", "other order"]
+)
 def test_a_guest_founds_only_the_game_that_it_is_ready_for(flaw):
     room, lobby = in_lobby()
     _, guest, third = room.nodes
