@@ -113,7 +113,10 @@ class Facts:
         return who is not None and (moved_on or (dropped_us and bool(carried_on)))
 
     def quit(self, who: int | None, at: float) -> bool:
-        return who is not None and bool(self.notes("GameEnded", "failure", who=who, before=at + WAKING))
+        """Whether they have had a reason of their own to go, since they last sat down."""
+        notes = self.notes("started", "Started", "GameEnded", "failure", "typed", who=who, before=at + WAKING)
+        latest = [note for note in notes if note.get("line", "quit") == "quit"][-1:]
+        return who is not None and any(note["kind"].lower() != "started" for note in latest)
 
 
 def check(facts: Facts, verdicts: dict[str, dict]) -> list[Finding]:
@@ -136,7 +139,7 @@ def _endings(facts: Facts) -> Iterator[Finding]:
         if run[-1]["kind"] != "killed" and not any(each["kind"] == "killed" for each in run[-2:]):
             if note["code"] != int(note["failed"]):
                 yield _about(note, "crash", f"exit code {note['code']}")
-            elif run[-1]["kind"] != "GameEnded" and not note["failed"]:
+            elif not (note["failed"] or facts.quit(note["who"], note["at"] - WAKING)):
                 yield _about(note, "crash", "ended with no result and no reason")
     for note in facts.notes("traceback"):
         yield _about(note, "crash", "a traceback, in its output or its log")
@@ -228,7 +231,8 @@ def _cards(facts: Facts) -> Iterator[Finding]:
         elif note["kind"] == "Played":
             played[who].append((note["seat"], note["card"]))
         elif who in hands and hands[who]["round"] == (result := note["result"])["round"]:
-            own = result["dealt"][facts.people[note["game"]].index(who)]
+            seats = facts.people[note["game"]]
+            own = result["dealt"][seats.index(who)] if who in seats else None
             if hands[who]["cards"] and own and set(own) != set(hands[who]["cards"]):
                 yield _about(note, "untrue", "the result gives it another hand than it was shown")
             for seat, (dealt, left) in enumerate(zip(result["dealt"], result["left"], strict=True)):

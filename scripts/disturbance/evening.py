@@ -19,7 +19,17 @@ PATIENCE = 45
 """Seconds, beyond six grace times, for which nothing may happen before that counts as a hang."""
 
 MOST_STARTS = 12
-_PROGRESS = ("started", "continued", "Played", "Passed", "Dealt", "RoundEnded", "GameEnded")
+_PROGRESS = (
+    "started",
+    "continued",
+    "lobby",
+    "Started",
+    "Played",
+    "Passed",
+    "Dealt",
+    "RoundEnded",
+    "GameEnded",
+)
 
 
 class Person:
@@ -29,7 +39,8 @@ class Person:
         self.process = None
         self.hit: Hit | None = None
         self.moment = Moment()
-        self._pause = self._failure = None
+        self._pause = self._failure = self._keyboard = None
+        self._in_lobby = False
 
     @property
     def running(self) -> bool:
@@ -41,7 +52,8 @@ class Person:
     def type(self, line: str) -> None:
         if self.running:
             self.note("typed", line=line)
-            self.process.stdin.write(f"{line}\n".encode())
+            with contextlib.suppress(OSError):  # It has just gone.
+                os.write(self._keyboard, f"{line}\n".encode())
 
     def signal(self, number: int) -> None:
         if self.running:
@@ -69,15 +81,21 @@ class Person:
         self.note("hang", why=f"still not at a table after {MOST_STARTS} tries")
 
     async def _run(self, command: str) -> None:
-        reading, writing = os.pipe()
         self._pause = self._failure = None
         arguments = await self._arguments(command)
         self.note("started", command=command)
         self.home.mkdir(exist_ok=True)
-        with open(self.home / "output", "ab") as output, open(reading, "rb", buffering=0) as pipe:
+        reading, writing = os.pipe()
+        terminal = self.plan.stay and self.plan.by_hand[self.number]
+        self._keyboard, keys = os.openpty() if terminal else reversed(os.pipe())
+        with (
+            open(self.home / "output", "ab") as output,
+            open(reading, "rb", buffering=0) as pipe,
+            open(self._keyboard, "wb"),
+        ):
             self.process = await asyncio.create_subprocess_exec(
                 *map(str, [sys.executable, "-m", "scripts.disturbance.tap", writing, *arguments]),
-                stdin=asyncio.subprocess.PIPE,
+                stdin=keys,
                 stdout=output,
                 stderr=output,
                 pass_fds=[writing],
@@ -85,13 +103,14 @@ class Person:
                 env={**os.environ, "SIXES_HOME": str(self.home), "SIXES_PASSWORD": ""},
             )
             os.close(writing)
+            os.close(keys)
             lines = asyncio.StreamReader()
             await asyncio.get_running_loop().connect_read_pipe(
                 lambda: asyncio.StreamReaderProtocol(lines), pipe
             )
             async for line in lines:
                 self._hear(json.loads(line))
-        self.note("exited", code=await self.process.wait(), failed=self._failure is not None)
+            self.note("exited", code=await self.process.wait(), failed=self._failure is not None)
 
     async def _arguments(self, command: str) -> list[object]:
         plan, evening = self.plan, self.evening
@@ -117,7 +136,11 @@ class Person:
     def _hear(self, note: dict) -> None:
         evening, by_hand = self.evening, self.plan.by_hand[self.number]
         evening.note(note, self.number)
+        if note["kind"] in ("lobby", "table"):
+            self._in_lobby = note["kind"] == "lobby"
         match note["kind"]:
+            case "lobby" if evening.games:
+                evening.later(self._go_home(self.process))
             case "lobby" if self.number == 0:
                 evening.port = int(note["addresses"][0].rpartition(":")[2])
                 evening.seated = len(note["names"])
@@ -151,6 +174,12 @@ class Person:
                 return
             if not self.hit:
                 self.type("rejoin" if self._pause["can_rejoin"] else "carry on")
+
+    async def _go_home(self, process) -> None:
+        """Whoever has missed the games may be left in a lobby where no more will start."""
+        await asyncio.sleep(6 * self.plan.grace)
+        if self._in_lobby and process is self.process:
+            self.type("quit")
 
     async def _after_game(self, line: str, process) -> None:
         await asyncio.sleep(self.evening.rng.uniform(0, 0.8))

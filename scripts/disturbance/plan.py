@@ -1,7 +1,7 @@
 """What a seed decides: who plays, and what is done to whom at which moment."""
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 STAGES = ("lobby", "dealing", "playing", "revealing", "over")
 MOST_AT_ONCE = 3
@@ -46,6 +46,8 @@ class Plan:
     impatient: bool
     """The host starts while people are still away from the lobby."""
     blows: tuple[Blow, ...]
+    stay: bool = False
+    """Those in plain mode have a terminal for input, and so stay for the evening, as people do."""
 
 
 def plan_for(seed: int, grace: int | None = None) -> Plan:
@@ -72,7 +74,7 @@ def plan_for(seed: int, grace: int | None = None) -> Plan:
         delay = rng.choice((0, rng.uniform(0, {"dealing": 0.4, "over": 1.0}.get(stage, 0))))
         return Blow(moment(stage), round(delay, 2), tuple(map(hit, victims)))
 
-    return Plan(
+    plan = Plan(
         seed=seed,
         by_hand=tuple(rematch or rng.random() < 0.3 for _ in range(people)),
         grace=grace,
@@ -82,3 +84,6 @@ def plan_for(seed: int, grace: int | None = None) -> Plan:
         impatient=rng.random() < 0.6,
         blows=tuple(sorted(map(blow, stages), key=lambda each: each.moment)),
     )
+    # If the host went from the first lobby, one who stays would take it over, and we would lose track.
+    host_goes = plan.blows[0].moment == Moment() and any(hit.person == 0 for hit in plan.blows[0].hits)
+    return replace(plan, stay=rng.random() < 0.6 and not host_goes)

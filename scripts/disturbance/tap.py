@@ -92,10 +92,10 @@ def install(tap):
 
     def tapped_start(runner, listener):
         def hear(update):
-            tap.update(update)
             if isinstance(update.view, Exception):
                 failed(update.view)
-            listener(update)
+            listener(update)  # First, so that no answer reaches the front end before its question.
+            tap.update(update)
 
         start(runner, hear)
 
