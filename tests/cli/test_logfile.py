@@ -5,6 +5,7 @@ import sys
 from tests.support.piped import run
 from tests.support.terminal import environment
 
+HOME = os.path.abspath("/home/begona")
 NOISY = """
 import logging, pathlib, sys, warnings
 from sixes_tui.cli.logfile import start_log
@@ -26,7 +27,7 @@ def noisy(*arguments):
         command,
         capture_output=True,
         check=True,
-        env=environment(HOME="/home/begona", USERPROFILE="/home/begona"),
+        env=environment(HOME=HOME, USERPROFILE=HOME),
     )
 
 
@@ -39,7 +40,7 @@ def test_the_log_holds_our_records_and_nothing_private(tmp_path):
     assert noisy(log).stderr == b""
     text = log.read_text()
     assert "to address-1:6640, [address-2]:1, address-1 and 127.0.0.1" in text
-    assert "in ~/games" in text and "ValueError" in text
+    assert f"in ~{os.sep}games" in text and "ValueError" in text
     assert not any(word in text for word in ("begona", "secret", "another library", "a warning"))
     assert os.name == "nt" or log.stat().st_mode & 0o077 == 0
 

@@ -22,7 +22,9 @@ cli._run = run""",
 
 def python(program, *arguments):
     command = [sys.executable, "-c", program, *map(str, arguments)]
-    return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=120)
+    return subprocess.run(
+        command, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", timeout=120
+    )
 
 
 @pytest.mark.parametrize(("soft", "hard", "raised"), [(256, 2000, OPEN_FILES), (256, 300, 300), (2000,) * 3])

@@ -272,7 +272,7 @@ def test_garbage_is_hung_up_on_at_once(world, monkeypatch, kind):
     world.link(world.peer(), host)
 
 
-@pytest.mark.skipif(not os.path.isdir("/dev/fd"), reason="counts open files in /dev/fd")
+@pytest.mark.skipif(os.name == "nt", reason="counts open files in /dev/fd")
 def test_strangers_who_shout_and_run_leave_no_file_open(world):
     host = world.peer()
     before = len(os.listdir("/dev/fd"))
@@ -361,7 +361,7 @@ def test_a_peer_that_does_not_read_blocks_neither_sending_nor_closing(world):
     assert 0 < len(deaf.messages) < 500
 
 
-@pytest.mark.skipif(not os.path.isdir("/dev/fd"), reason="counts open files in /dev/fd")
+@pytest.mark.skipif(os.name == "nt", reason="counts open files in /dev/fd")
 @pytest.mark.parametrize("queue_is_full", [False, True])
 def test_a_connection_that_never_reads_is_closed_all_the_same(monkeypatch, queue_is_full):
     monkeypatch.setattr(listener, "LAST_WORDS", 0.2)
