@@ -1,14 +1,18 @@
 """Small LANs made of network namespaces. The bridge has a namespace too, so the machine's own network is
 never touched, and no host has a route to anywhere else."""
 
+import contextlib
 import functools
 import os
 import secrets
 import shutil
 import subprocess
+import sys
 from dataclasses import dataclass
 
 import pytest
+
+from tests.support import delay_line
 
 
 def require(met, reason):
@@ -125,6 +129,25 @@ class Lan:
     def cable(self, host, state):
         """Pull out the cable of a host's first interface, with "down", or put it back, with "up"."""
         ip("-n", self._switch, "link", "set", f"to{self._namespaces.index(host.namespace)}-0", state)
+
+    @contextlib.contextmanager
+    def far_apart(self, first, second, round_trip):
+        """Join two bridges by a line on which a packet and its answer take `round_trip` seconds."""
+        require(os.path.exists("/dev/net/tun"), "/dev/net/tun, to delay packets")
+        taps = {f"line{number}": bridge for number, bridge in enumerate((first, second))}
+        command = [
+            *Host(self._switch).prefix,
+            sys.executable,
+            delay_line.__file__,
+            *taps,
+            str(round_trip / 2),
+        ]
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as line:
+            assert line.stdout.readline() == b"made\n"
+            for name, bridge in taps.items():
+                ip("-n", self._switch, "link", "set", name, "master", bridge, "up")
+            line.stdin.write(b"!")
+            yield
 
     def _namespace(self):
         name = f"{self._name}-{len(self._namespaces)}"
