@@ -57,7 +57,7 @@ def _run(args: argparse.Namespace, context: Context) -> int:
 
         context.console.say(shtab.complete(build_parser(), args.shell))
         return 0
-    if args.command in ("verify", "history", "replay", "rules"):
+    if args.command in ("verify", "history", "league", "forget", "replay", "rules"):
         from sixes_tui.cli import reports
 
         return reports.COMMANDS[args.command](args, context)

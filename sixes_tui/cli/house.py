@@ -38,11 +38,8 @@ def chosen_rules(args: argparse.Namespace, players: int | None = None) -> Rules:
 def hosted_table(args: argparse.Namespace) -> UsualTable:
     """What the flags of `host` or `serve` ask for."""
     rules = chosen_rules(args)
-    if args.start_at is not None and args.start_at > rules.players:
-        raise UsageError(_("--start-at cannot be more than the table's {n} seats.").format(n=rules.players))
-    if args.ssh and args.ssh == args.port:
-        raise UsageError(_("--ssh needs a port other than the table's."))
-    if args.web and args.web in (args.port, args.ssh):
-        raise UsageError(_("--web needs a port other than the table's and the SSH door's."))
     options = Options(grace=args.grace, turn_clock=args.turn_clock, hints=not args.no_hints, bots=args.bots)
-    return UsualTable(rules, options, args.port, args.start_at, args.ssh, args.web)
+    table = UsualTable(rules, options, args.port, args.start_at, args.ssh, args.web)
+    if table.clash:
+        raise UsageError(table.clash)
+    return table

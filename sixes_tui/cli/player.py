@@ -49,7 +49,7 @@ def _ask_password() -> str:
     try:
         password = _typed_password()
         if password is None:
-            password = _first_line()
+            password = next_line()
     except (EOFError, UnicodeError, OSError):
         password = ""
     if not password:
@@ -68,7 +68,8 @@ def _typed_password() -> str | None:
         return None
 
 
-def _first_line() -> str:
+def next_line() -> str:
+    """Of standard input; empty at its end."""
     line = b""
     # A byte at a time, since the lines after it belong to the game.
     while len(line) < MAX_LINE and (byte := os.read(0, 1)) not in (b"", b"\n"):

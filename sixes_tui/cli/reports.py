@@ -1,4 +1,4 @@
-"""The commands that only read: verify, replay, history and rules."""
+"""The commands that need no table: verify, replay, history, league, forget and rules."""
 
 import argparse
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 from sixes_tui.cli.context import Context, Mode, launcher
 from sixes_tui.cli.house import chosen_rules
 from sixes_tui.cli.player import chosen_player
-from sixes_tui.ui.app.opening import History, Replaying
+from sixes_tui.ui.app.opening import History, LeagueOf, Replaying
 from sixes_tui.ui.language import _
 from sixes_tui.ui.progress import shown_progress
 
@@ -63,6 +63,34 @@ def history(args: argparse.Namespace, context: Context) -> int:
     return 0
 
 
+def league(args: argparse.Namespace, context: Context) -> int:
+    if context.mode is Mode.SCREEN:
+        return context.screen(LeagueOf(tuple(args.records)), chosen_player(args, context))
+    from sixes_tui.ui import json_lines, json_reports
+    from sixes_tui.ui.plain.league import league_lines
+
+    with shown_progress(plain=args.plain, wanted=not args.json) as progress:
+        standings = launcher().league(args.records, progress)
+    if context.mode is Mode.JSON:
+        json_lines.emit(context.console, json_reports.league_json(standings))
+    else:
+        context.console.say(*league_lines(standings))
+    return 0
+
+
+def forget(args: argparse.Namespace, context: Context) -> int:
+    from sixes_tui.ui import json_lines
+    from sixes_tui.ui.plain import reports
+
+    files = launcher().forget(args.game)
+    if context.mode is Mode.JSON:
+        line = {"event": "forgotten", "game": files[0].stem, "files": [str(file) for file in files]}
+        json_lines.emit(context.console, line)
+    else:
+        context.console.say(reports.forgotten_text(files))
+    return 0
+
+
 def rules(args: argparse.Namespace, context: Context) -> int:
     from sixes_tui.ui import json_lines, json_reports
     from sixes_tui.ui.plain import reports
@@ -77,4 +105,4 @@ def rules(args: argparse.Namespace, context: Context) -> int:
     return 0
 
 
-COMMANDS = {"verify": verify, "replay": replay, "history": history, "rules": rules}
+COMMANDS = {"verify": verify, "replay": replay, "history": history, "league": league, "forget": forget, "rules": rules}

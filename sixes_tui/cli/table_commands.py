@@ -8,6 +8,7 @@ from sixes_tui.cli.door import Doorway
 from sixes_tui.cli.door_guest import sit_as_guest
 from sixes_tui.cli.house import chosen_rules, hosted_table
 from sixes_tui.cli.player import chosen_player
+from sixes_tui.cli.whose_seat import chosen_seat
 from sixes_tui.table.api.client import Client, Player
 from sixes_tui.table.api.views import Options
 from sixes_tui.ui.app.opening import AtTable, Browse, Menu
@@ -21,10 +22,11 @@ def menu(args: argparse.Namespace, context: Context) -> int:
     player = chosen_player(args, context)
     if context.mode is Mode.SCREEN:
         return context.screen(Menu(), player)
+    from sixes_tui.cli.with_door import with_door
     from sixes_tui.ui.plain.menu import run_menu
 
     _before_plain(args, context)
-    return run_menu(launcher(), player, context.settings, context.console)
+    return run_menu(launcher(), player, context.settings, context.console, with_door)
 
 
 def play(args: argparse.Namespace, context: Context) -> int:
@@ -62,15 +64,17 @@ def join(args: argparse.Namespace, context: Context) -> int:
 
 
 def resume(args: argparse.Namespace, context: Context) -> int:
-    gauge = Gauge()
+    gauge, player = Gauge(), chosen_player(args, context)
+    if (seat := chosen_seat(args, context, player)) is None:
+        return int(not context.console.interactive)
 
     def open_table(player: Player) -> Client:
         if context.mode is Mode.SCREEN:
-            return launcher().resume(player, args.game, gauge)
+            return seat.resume(player, gauge)
         with shown_progress(plain=True, wanted=not args.json) as progress:
-            return launcher().resume(player, args.game, progress)
+            return seat.resume(player, progress)
 
-    return _sit_by_door(args, context, open_table, gauge)
+    return _sit_by_door(args, context, open_table, gauge, player)
 
 
 def guest(args: argparse.Namespace, context: Context) -> int:
@@ -82,14 +86,16 @@ def _sit_by_door(
     context: Context,
     open_table: Callable[[Player], Client],
     gauge: Gauge | None = None,
+    player: Player | None = None,
 ) -> int:
     with Doorway(context, ssh=args.ssh) as doorway:
         return _sit(
             args,
             context,
             lambda player: doorway.beside(open_table(player), player),
-            doorway=doorway,
-            gauge=gauge,
+            player,
+            doorway,
+            gauge,
         )
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from sixes_tui.rules import Game, Rules
 from sixes_tui.table.api.client import Fault, Frame, PastGame, Replay, SavedGame, Verdict
 from sixes_tui.table.api.events import Started
+from sixes_tui.table.api.league import League
 from sixes_tui.ui import words
 from sixes_tui.ui.json_lines import Line, cards_json, event_json, rules_json
 from sixes_tui.ui.tally import Tally
@@ -39,6 +40,7 @@ def history_json(past: Sequence[PastGame], unfinished: Sequence[SavedGame], newe
         **asdict(Tally.of(past)),
         "finished": [
             {
+                "game": game.record.stem,
                 "record": str(game.record),
                 "ended": game.ended.astimezone().isoformat(timespec="seconds"),
                 "seat": game.you,
@@ -56,10 +58,31 @@ def history_json(past: Sequence[PastGame], unfinished: Sequence[SavedGame], newe
                 "saved": game.saved.astimezone().isoformat(timespec="seconds"),
                 "seat": game.you,
                 "names": game.names,
+                "owner": game.owner,
+                "round": game.game and game.game.round,
+                "chips": game.game and game.game.chips,
+                "rules": game.game and rules_json(game.game.rules),
             }
             for game in unfinished
         ],
         "newer": [str(path) for path in newer],
+    }
+
+
+def league_json(league: League) -> Line:
+    began = league.evening_began
+    return {
+        "event": "league",
+        **asdict(league.all_time),
+        "evening": {
+            "began": began and began.astimezone().isoformat(timespec="seconds"),
+            **asdict(league.evening),
+        },
+        "skipped": [{"path": str(file.path), "reason": file.reason} for file in league.skipped],
+        "disputes": [
+            asdict(dispute) | {"counted": str(dispute.counted), "other": str(dispute.other)}
+            for dispute in league.disputes
+        ],
     }
 
 

@@ -11,7 +11,7 @@ from sixes_tui.table.api.views import LobbyView, TableView
 from sixes_tui.ui.console import Console, Typed
 from sixes_tui.ui.derived import room_of
 from sixes_tui.ui.json_lines import Line, cards_json, emit, failure_json
-from sixes_tui.ui.json_telling import JsonTelling, OpenDoors
+from sixes_tui.ui.json_telling import JsonTelling, ShownDoors
 from sixes_tui.ui.language import _
 from sixes_tui.ui.rule_changes import RuleChanges
 from sixes_tui.ui.stay import Stay
@@ -27,7 +27,7 @@ _COMMANDS: dict[str, intents.Intent] = {
 }
 
 
-def run_json(client: Client, console: Console, doors: OpenDoors, stay: Stay | None = None) -> int:
+def run_json(client: Client, console: Console, doors: ShownDoors, stay: Stay | None = None) -> int:
     """Play one game, or as many as `stay` says, and return the exit code."""
     table = _JsonTable(client, console, doors, stay)
     with console.seated(client):
@@ -37,7 +37,7 @@ def run_json(client: Client, console: Console, doors: OpenDoors, stay: Stay | No
 
 
 class _JsonTable:
-    def __init__(self, client: Client, console: Console, doors: OpenDoors, stay: Stay | None) -> None:
+    def __init__(self, client: Client, console: Console, doors: ShownDoors, stay: Stay | None) -> None:
         self.exit_code: int | None = None
         self._client = client
         self._console = console

@@ -10,12 +10,12 @@ from sixes_tui.table.api.views import Door, LobbyView, TableView
 from sixes_tui.ui.derived import room_of
 from sixes_tui.ui.json_lines import Line, event_json, failure_json, lobby_json, pause_json
 
-OpenDoors = Callable[[], tuple[Door | None, str | None]]
+ShownDoors = Callable[[], tuple[Door | None, str | None]]
 """Tells of this process's SSH door and its web door's page, once there is a table."""
 
 
 class JsonTelling:
-    def __init__(self, doors: OpenDoors, *, stays: bool) -> None:
+    def __init__(self, doors: ShownDoors, *, stays: bool) -> None:
         self._doors, self._stays = doors, stays
         self._view: LobbyView | TableView | None = None
         self._keeping = False

@@ -7,6 +7,7 @@ from typing import Any
 from sixes_tui.rules import Rules
 from sixes_tui.table.api.client import DEFAULT_PORT
 from sixes_tui.table.api.views import Options
+from sixes_tui.ui.language import _
 
 SSH_PORT = 2222
 WEB_PORT = 6641
@@ -24,6 +25,17 @@ class UsualTable:
     ssh: int | None = None
     """The door's port, like `web`. None keeps it shut."""
     web: int | None = None
+
+    @property
+    def clash(self) -> str | None:
+        """Why its parts do not go together, if they do not."""
+        if self.start_at is not None and self.start_at > self.rules.players:
+            return _("--start-at cannot be more than the table's {n} seats.").format(n=self.rules.players)
+        if self.ssh and self.ssh == self.port:
+            return _("--ssh needs a port other than the table's.")
+        if self.web and self.web in (self.port, self.ssh):
+            return _("--web needs a port other than the table's and the SSH door's.")
+        return None
 
     def by_name(self) -> dict[str, Any]:
         return asdict(self.rules) | asdict(self.options) | {name: getattr(self, name) for name in _NUMBERS}

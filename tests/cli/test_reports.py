@@ -87,3 +87,33 @@ def test_an_empty_home_has_nothing_to_replay_or_resume():
     replay, resume = run("replay"), run("resume")
     assert (replay.returncode, resume.returncode) == (1, 1)
     assert "no finished game" in replay.stderr and "no unfinished game" in resume.stderr
+
+
+def test_a_league_of_a_folder_counts_a_game_once_and_names_what_it_skips(played, tmp_path):
+    env, record, lines = played
+    folder = tmp_path / "records"
+    folder.mkdir()
+    for name in ("one.sixes", "copy.sixes"):
+        shutil.copy(record, folder / name)
+    (folder / "torn.sixes").write_bytes(record.read_bytes()[:40])
+    wins = int(0 in lines[-1]["winners"])
+    (own,), (given,) = (events(run("league", *paths, "--json", env=env).stdout) for paths in ((), (folder,)))
+    (ana,) = own["players"]
+    assert (own["event"], ana["name"], ana["games"], ana["wins"], ana["rating"]) == ("league", "Ana", 1, wins, 25)
+    assert given["players"] == own["players"] == own["evening"]["players"] and bytes.fromhex(ana["id"])
+    assert [file["path"] for file in given["skipped"]] == [str(folder / "torn.sixes")]
+    text = run("league", folder)
+    assert text.returncode == 0 and text.stdout.count(f"1. Ana won {wins} of 1; par is 0.2.") == 2
+    assert f"Skipped {folder / 'torn.sixes'}: " in text.stdout
+
+
+def test_games_are_forgotten_by_the_ids_that_history_shows(played, tmp_path):
+    shutil.copytree(played[0]["SIXES_HOME"], tmp_path / "home")
+    (before,), text = events(run("history", "--json").stdout), run("history").stdout
+    finished, unfinished = before["finished"][0]["game"], before["unfinished"][0]["game"]
+    assert f"Its id is {finished}." in text and f"\n{unfinished}, saved" in text
+    assert run("forget", finished[:8]).stdout == f"Game {finished} is deleted.\n"
+    assert events(run("forget", unfinished, "--json").stdout, "forgotten")[0]["game"] == unfinished
+    again = run("forget", finished)
+    assert again.returncode == 1 and "There is no game" in again.stderr
+    assert not list((tmp_path / "home" / "games").iterdir())

@@ -210,3 +210,24 @@ def test_the_host_sets_rules_by_the_names_of_the_flags():
     assert RuleChanges().read("hints off", lobby).options == Options(hints=False)
     assert "more people" in RuleChanges().read("players 3", lobby)
     assert "You can set" in RuleChanges().read("chips many", lobby)
+
+
+def test_the_menu_remembers_a_table_with_its_doors_and_deletes_a_game():
+    friends = "8\n2\nplayers 4\nstart-at 6\nport 99999\nport 0\nssh 0\nturn-clock 30\n\n"
+    solo, only_card = "8\n1\nchips 15\nrounds 1\nssh on\n\n", "7\n6\n1\n"
+    first = run("--plain", typed=friends + solo + only_card + "0\n").stdout
+    assert "than the table's 4 seats" in first and "from 0 to 65535" in first and "You can set" in first
+    done = run("--plain", typed="2\nquit\n1\nonly card\nquit\n10\n1\n1\n4\n0\n")
+    assert (done.stderr, done.stdout.count("ssh -p")) == ("", 1)
+    assert "4 seats, 10 chips each; 30 s a turn" in done.stdout and "you are still asked" in done.stdout
+    assert re.search(
+        r"(?s)Round 1\. Standings: .* Rules: 5 seats, 15 chips each, 1 round.*is deleted.*no unfinished game",
+        done.stdout,
+    )
+
+
+def test_the_only_card_is_not_asked_for():
+    done = run("play", *SHORT, "--rounds", 3, typed="only card on\n" + "1\n" * 42)
+    _before, *turns = re.findall(r"Your turn\. .*", done.stdout)
+    assert done.returncode == 0 and all("2: " in turn for turn in turns)
+    assert len(turns) < done.stdout.count("You play ")

@@ -6,7 +6,9 @@ from dataclasses import replace
 
 import pytest
 
-from sixes_tui.rules import PRESETS
+from sixes_tui.rules import PRESETS, Rules
+from sixes_tui.table.api.views import Options
+from sixes_tui.ui.usual_table import UsualTable
 from sixes_tui.ui.language import set_language
 from sixes_tui.ui.settings import MAX_BYTES, Settings, SettingsFile
 
@@ -177,3 +179,22 @@ def test_the_deck_suits_the_language_and_the_game_unless_one_was_chosen(
         assert SettingsFile(path).current.deck_for(PRESETS.get(game)) == deck
     finally:
         set_language("en")
+
+
+def test_the_usual_table_is_kept_beside_what_the_person_wrote(path):
+    path.write_text('Only-Card = "yes"\n[Usual-Table]\nTurn-Clock = 30 # brisk\nnote = "Fridays"\n')
+    file = SettingsFile(path)
+    assert file.current == Settings(only_card=True, table=UsualTable(options=Options(turn_clock=30)))
+    table = replace(file.current.table, rules=PRESETS["cinquillo"], ssh=0, start_at=3)
+    wanted = replace(file.current, name="Ana", only_card=False, table=table, solo=UsualTable(Rules(rounds=2)))
+    assert file.save(wanted) is None
+    assert (SettingsFile(path).current, SettingsFile(path).warnings) == (wanted, ())
+    assert "# brisk" in path.read_text() and "Fridays" in path.read_text()
+    assert file.save(Settings()) is None and SettingsFile(path).current == Settings()
+
+
+@pytest.mark.parametrize("line", ["players = 9", "ssh = true", "port = -1", 'bots = ["hard"]', "grace = 1.5"])
+def test_a_usual_table_that_makes_none_is_named_and_the_rest_is_read(path, line):
+    path.write_text(f'name = "Ana"\n[usual_table]\n{line}\n')
+    file = SettingsFile(path)
+    assert file.current == Settings("Ana") and "usual_table" in file.warnings[0]

@@ -70,6 +70,8 @@ class SavedGame:
     """The name that the seat was taken under."""
     game: Game | None = None
     """Its rules, and its round and score when the last round ended."""
+    shared: bool = False
+    """The folder holds another seat of this game, open or not."""
 
 
 @dataclass(frozen=True)
@@ -209,8 +211,9 @@ class Launcher(Protocol):
     def join(self, player: Player, address: str, *, watch: bool = False) -> Client:
         """`address` is as the person typed it. Goes back to this player's seat if the game has one."""
 
-    def resume(self, player: Player, game: str | None = None, progress: Progress | None = None) -> Client:
-        """`game` is a `SavedGame.id` or the start of one; None is the latest."""
+    def resume(self, player: Player, game: str | None = None, progress: Progress | None = None, *, name: str | None = None) -> Client:
+        """`game` is a `SavedGame.id` or the start of one; None is the latest. With `name`, only a seat that
+        was taken or is shown under it will do."""
 
     def unfinished(self) -> list[SavedGame]:
         """The latest first, like `history`."""

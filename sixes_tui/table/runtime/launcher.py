@@ -5,6 +5,7 @@ import errno
 import os
 import secrets
 import time
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -45,7 +46,7 @@ from sixes_tui.table.storage.lobby_seat import LobbySeat
 from sixes_tui.table.storage.player_key import player_key
 from sixes_tui.table.storage.replay import load_replay
 from sixes_tui.table.storage.room_file import RoomFile
-from sixes_tui.table.storage.store import Store, game_of, latest_first, writing
+from sixes_tui.table.storage.store import Store, game_of, latest_first, may_belong_to, writing
 from sixes_tui.table.storage.unfinished import Unfinished
 from sixes_tui.table.storage.verify import verify
 
@@ -128,11 +129,11 @@ class TableLauncher:
             fall_back=lambda failure: self._old_seat(player, typed, failure),
         )
 
-    def resume(self, player: Player, game: str | None = None, progress: Progress | None = None) -> Client:
+    def resume(self, player: Player, game: str | None = None, progress: Progress | None = None, *, name: str | None = None) -> Client:
         journals = latest_first(self._store.folder, "*.journal")
-        paths = [path for path in journals if path.stem.startswith(game or "")]
+        paths = [path for path in journals if path.stem.startswith(game or "") and may_belong_to(path, name)]
         free = next((path for path in paths if not in_use(path)), None)
-        if not game and (seat := LobbySeat.find(self._store.folder, after=journals[free] if free else 0)):
+        if not game and (seat := LobbySeat.find(self._store.folder, name=name, after=journals[free] if free else 0)):
             return self._back_to_lobby(player, seat, free)
         if not paths:
             raise Failure(Trouble.NOTHING_TO_RESUME, game or "")
@@ -146,7 +147,8 @@ class TableLauncher:
         )
 
     def unfinished(self) -> list[SavedGame]:
-        return [game.shown for game in self._store.unfinished()]
+        seats = Counter(map(game_of, self._store.journals()))
+        return [replace(game.shown, shared=seats[game_of(game.path)] > 1) for game in self._store.unfinished()]
 
     def history(self) -> list[PastGame]:
         return true_record.history(self._store)

@@ -61,6 +61,15 @@ def game_of(path: Path) -> str:
     return path.stem.partition("-")[0]
 
 
+def may_belong_to(journal: Path, name: str | None) -> bool:
+    """A journal that cannot be read may be anyone's, so that opening it tells what is wrong."""
+    try:
+        seat = _peek(journal).shown if name else None
+    except UNREADABLE:
+        return True
+    return seat is None or name in (seat.owner, seat.names[seat.you])
+
+
 def write_record(path: Path, chain: Chain[GameState]) -> None:
     with writing(path):
         write_whole(path, record_chunks(chain.record(), chain.ledger.game_state.setup.version))

@@ -1,41 +1,47 @@
 """The menu in plain mode."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, TypeVar
+from functools import partial
+from pathlib import Path
 
 from sixes_tui.rules import Rules
-from sixes_tui.table.api.client import Client, Launcher, Player
+from sixes_tui.table.api.client import DEFAULT_PORT, Client, Launcher, Player
 from sixes_tui.table.api.failures import Failure, Trouble
-from sixes_tui.table.api.text import MAX_NAME, clean
-from sixes_tui.table.api.views import Options
 from sixes_tui.ui import nearby, words
+from sixes_tui.ui.app.opening import OpenDoors
 from sixes_tui.ui.console import Console
-from sixes_tui.ui.language import LANGUAGES, _, set_language
+from sixes_tui.ui.language import _
 from sixes_tui.ui.plain import reports
+from sixes_tui.ui.plain.choosing import pick
+from sixes_tui.ui.plain.league import league_lines
 from sixes_tui.ui.plain.replay import step_through
+from sixes_tui.ui.plain.settings_menu import ask_password, ask_path, change_setting, change_sitting
 from sixes_tui.ui.plain.table import run_plain
-from sixes_tui.ui.plain.vocabulary import pace_names, read_command
+from sixes_tui.ui.plain.table_form import set_up
 from sixes_tui.ui.progress import shown_progress
 from sixes_tui.ui.settings import SettingsFile
 
-T = TypeVar("T")
 
-
-def run_menu(launcher: Launcher, player: Player, settings: SettingsFile, console: Console) -> int:
-    return _Menu(launcher, player, settings, console).run()
+def run_menu(
+    launcher: Launcher, player: Player, settings: SettingsFile, console: Console, doors: OpenDoors
+) -> int:
+    return _Menu(launcher, player, settings, console, doors).run()
 
 
 class _Menu:
-    def __init__(self, launcher: Launcher, player: Player, settings: SettingsFile, console: Console) -> None:
+    def __init__(
+        self, launcher: Launcher, player: Player, settings: SettingsFile, console: Console, doors: OpenDoors
+    ) -> None:
         self._launcher = launcher
         self._player = player
         self._settings = settings
         self._console = console
+        self._doors = doors
         self._exit_code = 0
 
     def run(self) -> int:
-        while action := self._pick(_("Sixes: the menu."), self._actions()):
+        while action := pick(self._console, _("Sixes: the menu."), self._actions()):
             try:
                 action()
             except Failure as failure:
@@ -44,49 +50,80 @@ class _Menu:
         return self._exit_code
 
     def _actions(self) -> list[tuple[str, Callable[[], None]]]:
-        tables, player = self._launcher, self._player
+        """Scripts may know these by number, so a new one goes at the end."""
         return [
-            (_("play against bots"), lambda: self._sit(tables.play(player, Rules(), Options(turn_clock=0)))),
+            (_("play against bots"), self._play),
             (_("open a table for friends"), self._host),
             (_("join a table"), self._join),
             (_("go back to an unfinished game"), self._resume),
             (_("learn the rules"), self._learn),
             (_("list your games and win rates"), self._history),
-            (_("change the settings"), self._change_settings),
+            (_("change the settings"), self._change_setting),
+            (_("set up your usual game or table"), self._set_up),
+            (_("show the league's standings"), self._league),
+            (_("delete a game"), self._forget),
+            (_("more: watch, keep a standing table, open a record, set a password"), self._more),
         ]
 
-    def _pick(self, title: str, choices: Sequence[tuple[str, T]]) -> T | None:
-        """The choice whose number the person types, or None if they back out."""
-        numbered = {str(number): choice for number, choice in enumerate(choices, 1)}
-        self._console.say(title, *(f"{number}: {label}" for number, (label, _value) in numbered.items()))
-        while (answer := self._console.ask(_("Type a number, or 0 to leave."))) not in numbered:
-            if answer is None or answer == "0" or read_command(answer)[0] == "quit":
-                return None
-        return numbered[answer][1]
+    def _more(self) -> None:
+        actions: list[tuple[str, Callable[[], None]]] = [
+            (_("look on, without a seat"), partial(self._join, watch=True)),
+            (_("keep a standing table, with no seat, until stopped"), self._serve),
+            (_("check a game's record, offline"), partial(self._with_path, self._verify)),
+            (_("step through a past game with all hands face up"), partial(self._with_path, self._replay)),
+            (_("show the league of a folder of records"), partial(self._with_path, self._league)),
+            (_("set a password, a bot for your seat, a record's path or an address"), self._change_sitting),
+        ]
+        if action := pick(self._console, _("More:"), actions):
+            action()
 
-    def _sit(self, client: Client) -> None:
-        self._exit_code = run_plain(client, self._console, self._settings.current, self._player)
+    def _sit(self, client: Client, player: Player | None = None) -> None:
+        self._exit_code = run_plain(client, self._console, self._settings.current, player or self._player)
+
+    def _play(self) -> None:
+        usual = self._settings.current.solo
+        self._sit(self._launcher.play(self._player, usual.rules, usual.options))
 
     def _host(self) -> None:
+        usual, player = self._settings.current.table, self._player
         try:
-            self._sit(self._launcher.host(self._player, Rules(), Options()))
+            client = self._launcher.host(player, usual.rules, usual.options, usual.port, usual.start_at)
         except Failure as failure:
-            if failure.trouble is not Trouble.PORT_IN_USE:
+            if failure.trouble is not Trouble.PORT_IN_USE or usual.port != DEFAULT_PORT:
                 raise
-            self._sit(self._launcher.host(self._player, Rules(), Options(), port=0))
+            client = self._launcher.host(player, usual.rules, usual.options, 0, usual.start_at)
+        self._sit(self._doors(client, player, ssh=usual.ssh))
 
-    def _join(self) -> None:
-        if address := nearby.choose(self._launcher, self._player.bind, self._console):
-            self._sit(self._launcher.join(self._player, address))
+    def _serve(self) -> None:
+        usual, keeper = self._settings.current.table, replace(self._player, auto=None, stays=True)
+        client = self._launcher.serve(keeper, usual.rules, usual.options, usual.port, usual.start_at)
+        self._console.say(_("You keep this table open, and have no seat.") + " " + _("Type quit to close it."))
+        self._sit(self._doors(client, keeper, ssh=usual.ssh), keeper)
+
+    def _join(self, *, watch: bool = False) -> None:
+        address = nearby.choose(self._launcher, self._player.bind, self._console)
+        player = replace(self._player, auto=None) if watch else self._player
+        while address:
+            try:
+                return self._sit(self._launcher.join(player, address, watch=watch), player)
+            except Failure as failure:
+                locked = failure.trouble in (Trouble.PASSWORD_NEEDED, Trouble.WRONG_PASSWORD)
+                if not (locked and self._console.interactive):
+                    raise
+                self._console.say(words.failure_text(failure)[0])
+            player = replace(player, password=ask_password(self._console))
+            if player.password is None:
+                break
+        return None
 
     def _resume(self) -> None:
         games = self._launcher.unfinished()
         if not games:
             raise Failure(Trouble.NOTHING_TO_RESUME)
-        if game := self._pick(_("Which game?"), [(reports.saved_text(game), game) for game in games]):
+        if game := pick(self._console, _("Which game?"), [(reports.saved_text(game), game) for game in games]):
             with shown_progress(plain=True) as progress:
                 client = self._launcher.resume(self._player, game.id, progress)
-            self._sit(client)
+            self._sit(self._doors(client, self._player, ssh=None))
 
     def _learn(self) -> None:
         self._console.say(*reports.rules_lines(Rules(), self._settings.current.deck_for()), "")
@@ -97,39 +134,54 @@ class _Menu:
         records = {str(number): game.record for number, game in enumerate(past, 1)}
         answer = self._console.ask(_("Type a game's number to replay it, or 0 to leave.")) if past else None
         if answer in records:
-            with shown_progress(plain=True) as progress:
-                replay = self._launcher.replay(records[answer], progress)
-            step_through(replay, self._console, self._settings.current)
+            self._replay(records[answer])
 
-    def _change_settings(self) -> None:
-        """The theme and motion are left out, since plain mode has neither."""
-        choices: dict[str, dict[Any, str]] = {
-            "name": {self._player.name: self._player.name},
-            "deck": {"french": _("French deck"), "spanish": _("Spanish deck"), None: _("automatic")},
-            "pace": pace_names(),
-            "language": {None: _("as the system"), **LANGUAGES},
-            "bell": {True: _("on"), False: _("off")},
-        }
-        titles = dict(zip(choices, (_("Name"), _("Deck"), _("Pace"), _("Language"), _("Bell")), strict=True))
-        now = replace(self._settings.current, name=self._player.name)
-        key = self._pick(
-            _("Which setting?"),
-            [(f"{titles[key]}: {choices[key][getattr(now, key)]}", key) for key in choices],
-        )
-        change: dict[str, Any] | None = None
-        if key == "name":
-            name = clean(self._console.ask(_("Type your name.")) or "", MAX_NAME)
-            change = {"name": name} if name else None
-        elif key:
-            change = self._pick(titles[key], [(label, {key: value}) for value, label in choices[key].items()])
-        if change is None:
-            return
-        now = replace(self._settings.current, **change)
-        problem = self._settings.save(now)
-        if key == "language":
-            set_language(now.language)
-        elif key == "pace":
-            self._player = replace(self._player, pace=now.seconds)
-        elif key == "name":
-            self._player = replace(self._player, name=now.name)
-        self._console.say(problem or _("Saved."))
+    def _with_path(self, action: Callable[[Path], None]) -> None:
+        if path := ask_path(self._console):
+            action(path)
+
+    def _replay(self, record: Path) -> None:
+        with shown_progress(plain=True) as progress:
+            replay = self._launcher.replay(record, progress)
+        step_through(replay, self._console, self._settings.current)
+
+    def _verify(self, record: Path) -> None:
+        with shown_progress(plain=True) as progress:
+            verdict = self._launcher.verify(record, progress)
+        self._console.say(*reports.verdict_lines(verdict), "")
+
+    def _league(self, *records: Path) -> None:
+        with shown_progress(plain=True) as progress:
+            league = self._launcher.league(records, progress)
+        self._console.say(*league_lines(league), "")
+
+    def _forget(self) -> None:
+        games = [
+            *((reports.saved_text(game), game.id) for game in self._launcher.unfinished()),
+            *((reports.past_text(game), game.record.stem) for game in self._launcher.history()),
+        ]
+        if not games:
+            self._console.say(_("There is no game to delete."))
+        elif game := pick(self._console, _("Which game?"), games):
+            question = _("Delete {game}? It cannot be brought back.").format(game=game)
+            if pick(self._console, question, [(_("delete it"), True)]):
+                self._console.say(reports.forgotten_text(self._launcher.forget(game)))
+
+    def _set_up(self) -> None:
+        kinds = [(_("play against bots"), "solo"), (_("open a table for friends"), "table")]
+        now = self._settings.current
+        match pick(self._console, _("Which do you want to set up?"), kinds):
+            case "solo":
+                alone = replace(now.solo, options=replace(now.solo.options, turn_clock=0))
+                now = replace(now, solo=set_up(alone, self._console, solo=True))
+            case "table":
+                now = replace(now, table=set_up(now.table, self._console, solo=False))
+            case _:
+                return
+        self._console.say(self._settings.save(now) or _("Saved."))
+
+    def _change_setting(self) -> None:
+        self._player = change_setting(self._player, self._settings, self._console)
+
+    def _change_sitting(self) -> None:
+        self._player = change_sitting(self._player, self._console)

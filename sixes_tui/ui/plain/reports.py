@@ -94,7 +94,7 @@ def history_lines(past: Sequence[PastGame], newer: Sequence[Path]) -> Iterator[s
     elif not newer:
         yield _("You have not finished a game yet.")
     for number, game in enumerate(past, 1):
-        yield f"{number}. {_past_text(game)} {game.record}"
+        yield f"{number}. {past_text(game)} {game.record}"
     if newer:
         yield _("Made by a newer Sixes; update to open them:")
     yield from map(str, newer)
@@ -111,7 +111,7 @@ def _tally_lines(tally: Tally) -> Iterator[str]:
     yield _("Rounds won: {won} of {all} ({rate}).").format(**_rate(tally.rounds_won, tally.rounds))
 
 
-def _past_text(game: PastGame) -> str:
+def past_text(game: PastGame) -> str:
     if game.alone:
         line = _("{when}: finished alone, in place {place} with {amount}, against {names}.")
     elif game.you in game.winners:
@@ -119,7 +119,7 @@ def _past_text(game: PastGame) -> str:
     else:
         line = _("{when}: place {place} with {amount}, against {names}.")
     by_chips = game.rules.first_to is None
-    return line.format(
+    result = line.format(
         when=f"{game.ended.astimezone():%Y-%m-%d %H:%M}",
         place=game.places[game.you],
         amount=words.amount(game.chips[game.you], game.rules)
@@ -127,6 +127,7 @@ def _past_text(game: PastGame) -> str:
         else rounds_won(game.round_winners.count(game.you)),
         names=_others(game),
     )
+    return result + " " + _("Its id is {game}.").format(game=game.record.stem)
 
 
 def unfinished_lines(games: Sequence[SavedGame]) -> Iterator[str]:
@@ -135,10 +136,24 @@ def unfinished_lines(games: Sequence[SavedGame]) -> Iterator[str]:
     yield from (saved_text(game) for game in games)
 
 
-def saved_text(game: SavedGame) -> str:
-    return _("{game}, saved {when}, against {names}.").format(
-        game=game.id, when=f"{game.saved.astimezone():%Y-%m-%d %H:%M}", names=_others(game)
-    )
+def saved_text(saved: SavedGame) -> str:
+    parts = [
+        _("{game}, saved {when}, against {names}.").format(
+            game=saved.id, when=f"{saved.saved.astimezone():%Y-%m-%d %H:%M}", names=_others(saved)
+        ),
+        _("The seat is {name}'s.").format(name=saved.names[saved.you]),
+    ]
+    if game := saved.game:
+        parts += [
+            _("Round {n}.").format(n=game.round),
+            telling.standings(game, saved.names),
+            _("Rules: {summary}.").format(summary=words.rules_summary(game.rules)),
+        ]
+    return " ".join(parts)
+
+
+def forgotten_text(files: Sequence[Path]) -> str:
+    return _("Game {game} is deleted.").format(game=files[0].stem)
 
 
 def _others(game: PastGame | SavedGame) -> str:

@@ -95,6 +95,13 @@ _TROUBLES = {
 }
 
 
+class NoSeatOfThatName(Failure):
+    """There are unfinished games, but they are other players'."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(Trouble.NOTHING_TO_RESUME, name)
+
+
 class DoorFailure(Failure):
     """A door would not open. It is no part of the table, so it has no `Trouble` of its own."""
 
@@ -133,6 +140,8 @@ def failure_text(failure: Failure) -> tuple[str, str]:
                 ),
                 _("Mend that, or host without {flag}.").format(flag=flag),
             )
+        case NoSeatOfThatName():
+            what = N_("No unfinished game has a seat of “{detail}”.")
         case NoRoomToWatch():
             what = N_("That table has no room for another watcher.")
             advice = N_("Try again when one of them has left.")
