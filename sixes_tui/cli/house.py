@@ -39,7 +39,7 @@ def hosted_table(args: argparse.Namespace) -> UsualTable:
     """What the flags of `host` or `serve` ask for."""
     rules = chosen_rules(args)
     options = Options(grace=args.grace, turn_clock=args.turn_clock, hints=not args.no_hints, bots=args.bots)
-    table = UsualTable(rules, options, args.port, args.start_at, args.ssh, args.web)
+    table = UsualTable(rules, options, args.port, args.start_at, args.ssh)
     if table.clash:
         raise UsageError(table.clash)
     return table

@@ -105,4 +105,11 @@ def rules(args: argparse.Namespace, context: Context) -> int:
     return 0
 
 
-COMMANDS = {"verify": verify, "replay": replay, "history": history, "league": league, "forget": forget, "rules": rules}
+COMMANDS = {
+    "verify": verify,
+    "replay": replay,
+    "history": history,
+    "league": league,
+    "forget": forget,
+    "rules": rules,
+}

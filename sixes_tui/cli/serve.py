@@ -34,7 +34,7 @@ def serve(args: argparse.Namespace, context: Context) -> int:
             client = launcher().serve(keeper, table.rules, table.options, table.port, table.start_at)
             client = doorway.beside(client, keeper)
             if context.mode is Mode.JSON:
-                telling = JsonTelling(lambda: (doorway.shown, None), stays=True)
+                telling = JsonTelling(lambda: doorway.shown, stays=True)
                 _keep(client, context.console, lambda update: map(json.dumps, telling.lines(update)))
             else:
                 _keep(client, context.console, ServiceLog().lines)

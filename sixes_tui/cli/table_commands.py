@@ -114,12 +114,7 @@ def _sit(
     if context.mode is Mode.JSON:
         from sixes_tui.ui.json_table import run_json
 
-        return run_json(
-            open_table(player),
-            context.console,
-            lambda: (doorway.shown if doorway else None, None),
-            stay,
-        )
+        return run_json(open_table(player), context.console, lambda: doorway.shown if doorway else None, stay)
     from sixes_tui.ui.plain.table import run_plain
 
     _before_plain(args, context)

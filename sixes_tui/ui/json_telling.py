@@ -10,13 +10,13 @@ from sixes_tui.table.api.views import Door, LobbyView, TableView
 from sixes_tui.ui.derived import room_of
 from sixes_tui.ui.json_lines import Line, event_json, failure_json, lobby_json, pause_json
 
-ShownDoors = Callable[[], tuple[Door | None, str | None]]
-"""Tells of this process's SSH door and its web door's page, once there is a table."""
+ShownDoor = Callable[[], Door | None]
+"""Tells of this process's SSH door, once there is a table."""
 
 
 class JsonTelling:
-    def __init__(self, doors: ShownDoors, *, stays: bool) -> None:
-        self._doors, self._stays = doors, stays
+    def __init__(self, door: ShownDoor, *, stays: bool) -> None:
+        self._door, self._stays = door, stays
         self._view: LobbyView | TableView | None = None
         self._keeping = False
         self._between_games = False
@@ -64,10 +64,10 @@ class JsonTelling:
                 yield from self._lobby(view.room)
 
     def _listening(self, view: LobbyView | TableView) -> Iterator[Line]:
-        room, (door, web) = room_of(view), self._doors()
+        room, door = room_of(view), self._door()
         keeping = room.keeping if room else self._view is None and view.you == 0
         if self._view is None:
-            due = bool(keeping or door or web)
+            due = bool(keeping or door)
         else:
             due = self._stays and keeping and not self._keeping
         self._keeping = keeping if room else self._keeping or keeping
@@ -76,7 +76,6 @@ class JsonTelling:
                 "event": "listening",
                 "address": view.addresses[0],
                 **({"ssh": door.address, "fingerprint": door.fingerprint} if door else {}),
-                **({"web": web} if web else {}),
             }
 
     def _lobby(self, room: LobbyView) -> Iterator[Line]:

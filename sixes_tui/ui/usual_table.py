@@ -10,10 +10,9 @@ from sixes_tui.table.api.views import Options
 from sixes_tui.ui.language import _
 
 SSH_PORT = 2222
-WEB_PORT = 6641
 MAX_PORT = 65535
 
-_NUMBERS = {"port": (0, MAX_PORT), "start_at": (1, 8), "ssh": (0, MAX_PORT), "web": (0, MAX_PORT)}
+_NUMBERS = {"port": (0, MAX_PORT), "start_at": (1, 8), "ssh": (0, MAX_PORT)}
 
 
 @dataclass(frozen=True)
@@ -23,8 +22,7 @@ class UsualTable:
     port: int = DEFAULT_PORT
     start_at: int | None = None
     ssh: int | None = None
-    """The door's port, like `web`. None keeps it shut."""
-    web: int | None = None
+    """The door's port. None keeps it shut."""
 
     @property
     def clash(self) -> str | None:
@@ -33,8 +31,6 @@ class UsualTable:
             return _("--start-at cannot be more than the table's {n} seats.").format(n=self.rules.players)
         if self.ssh and self.ssh == self.port:
             return _("--ssh needs a port other than the table's.")
-        if self.web and self.web in (self.port, self.ssh):
-            return _("--web needs a port other than the table's and the SSH door's.")
         return None
 
     def by_name(self) -> dict[str, Any]:

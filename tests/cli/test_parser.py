@@ -139,7 +139,15 @@ def test_a_locale_without_utf8_gets_ascii(arguments):
 
 @pytest.mark.skipif(not shutil.which("bash"), reason="bash is not installed")
 @pytest.mark.parametrize(
-    ("typed", "offered"), [("''", "resume"), ("host --st", "--start-at"), ("play --auto ''", "hard"), ("l", "league"), ("serve --w", "--web"), ("join --g", "--games")]
+    ("typed", "offered"),
+    [
+        ("''", "resume"),
+        ("host --st", "--start-at"),
+        ("play --auto ''", "hard"),
+        ("l", "league"),
+        ("serve --ss", "--ssh"),
+        ("join --g", "--games"),
+    ],
 )
 def test_bash_completes_commands_flags_and_values(typed, offered, capsys):
     assert main(["completion", "bash"]) == 0

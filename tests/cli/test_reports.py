@@ -99,7 +99,13 @@ def test_a_league_of_a_folder_counts_a_game_once_and_names_what_it_skips(played,
     wins = int(0 in lines[-1]["winners"])
     (own,), (given,) = (events(run("league", *paths, "--json", env=env).stdout) for paths in ((), (folder,)))
     (ana,) = own["players"]
-    assert (own["event"], ana["name"], ana["games"], ana["wins"], ana["rating"]) == ("league", "Ana", 1, wins, 25)
+    assert (own["event"], ana["name"], ana["games"], ana["wins"], ana["rating"]) == (
+        "league",
+        "Ana",
+        1,
+        wins,
+        25,
+    )
     assert given["players"] == own["players"] == own["evening"]["players"] and bytes.fromhex(ana["id"])
     assert [file["path"] for file in given["skipped"]] == [str(folder / "torn.sixes")]
     text = run("league", folder)

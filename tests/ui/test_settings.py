@@ -8,9 +8,9 @@ import pytest
 
 from sixes_tui.rules import PRESETS, Rules
 from sixes_tui.table.api.views import Options
-from sixes_tui.ui.usual_table import UsualTable
 from sixes_tui.ui.language import set_language
 from sixes_tui.ui.settings import MAX_BYTES, Settings, SettingsFile
+from sixes_tui.ui.usual_table import UsualTable
 
 CLEAN = """name = "Begoña"
 deck = "spanish"

@@ -211,7 +211,14 @@ class Launcher(Protocol):
     def join(self, player: Player, address: str, *, watch: bool = False) -> Client:
         """`address` is as the person typed it. Goes back to this player's seat if the game has one."""
 
-    def resume(self, player: Player, game: str | None = None, progress: Progress | None = None, *, name: str | None = None) -> Client:
+    def resume(
+        self,
+        player: Player,
+        game: str | None = None,
+        progress: Progress | None = None,
+        *,
+        name: str | None = None,
+    ) -> Client:
         """`game` is a `SavedGame.id` or the start of one; None is the latest. With `name`, only a seat that
         was taken or is shown under it will do."""
 

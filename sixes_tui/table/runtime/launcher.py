@@ -129,11 +129,20 @@ class TableLauncher:
             fall_back=lambda failure: self._old_seat(player, typed, failure),
         )
 
-    def resume(self, player: Player, game: str | None = None, progress: Progress | None = None, *, name: str | None = None) -> Client:
+    def resume(
+        self,
+        player: Player,
+        game: str | None = None,
+        progress: Progress | None = None,
+        *,
+        name: str | None = None,
+    ) -> Client:
         journals = latest_first(self._store.folder, "*.journal")
         paths = [path for path in journals if path.stem.startswith(game or "") and may_belong_to(path, name)]
         free = next((path for path in paths if not in_use(path)), None)
-        if not game and (seat := LobbySeat.find(self._store.folder, name=name, after=journals[free] if free else 0)):
+        if not game and (
+            seat := LobbySeat.find(self._store.folder, name=name, after=journals[free] if free else 0)
+        ):
             return self._back_to_lobby(player, seat, free)
         if not paths:
             raise Failure(Trouble.NOTHING_TO_RESUME, game or "")
@@ -148,7 +157,9 @@ class TableLauncher:
 
     def unfinished(self) -> list[SavedGame]:
         seats = Counter(map(game_of, self._store.journals()))
-        return [replace(game.shown, shared=seats[game_of(game.path)] > 1) for game in self._store.unfinished()]
+        return [
+            replace(game.shown, shared=seats[game_of(game.path)] > 1) for game in self._store.unfinished()
+        ]
 
     def history(self) -> list[PastGame]:
         return true_record.history(self._store)

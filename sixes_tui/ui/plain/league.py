@@ -13,7 +13,9 @@ def league_lines(league: League) -> Iterator[str]:
     if not all_time.players:
         yield _("No finished game counts for a league yet.")
     if evening.players and league.evening_began:
-        title = ngettext("The evening of {when}, {n} game:", "The evening of {when}, {n} games:", evening.games)
+        title = ngettext(
+            "The evening of {when}, {n} game:", "The evening of {when}, {n} games:", evening.games
+        )
         yield title.format(when=f"{league.evening_began.astimezone():%Y-%m-%d %H:%M}", n=evening.games)
         yield from (*_standings(evening), "")
     if all_time.players:
@@ -24,12 +26,17 @@ def league_lines(league: League) -> Iterator[str]:
             "unsure it still is."
         )
     for file in league.skipped:
-        yield _("Skipped {path}: {reason}").format(path=_named(file.path), reason=clean(file.reason, MAX_CHAT))
+        yield _("Skipped {path}: {reason}").format(
+            path=_named(file.path), reason=clean(file.reason, MAX_CHAT)
+        )
     for dispute in league.disputes:
         yield _(
             "{counted} and {other} are one game, and disagree. The first counts: {n} signed it, against {m}."
         ).format(
-            counted=_named(dispute.counted), other=_named(dispute.other), n=dispute.signed, m=dispute.other_signed
+            counted=_named(dispute.counted),
+            other=_named(dispute.other),
+            n=dispute.signed,
+            m=dispute.other_signed,
         )
 
 

@@ -97,7 +97,9 @@ class _Menu:
     def _serve(self) -> None:
         usual, keeper = self._settings.current.table, replace(self._player, auto=None, stays=True)
         client = self._launcher.serve(keeper, usual.rules, usual.options, usual.port, usual.start_at)
-        self._console.say(_("You keep this table open, and have no seat.") + " " + _("Type quit to close it."))
+        self._console.say(
+            _("You keep this table open, and have no seat.") + " " + _("Type quit to close it.")
+        )
         self._sit(self._doors(client, keeper, ssh=usual.ssh), keeper)
 
     def _join(self, *, watch: bool = False) -> None:
@@ -120,7 +122,9 @@ class _Menu:
         games = self._launcher.unfinished()
         if not games:
             raise Failure(Trouble.NOTHING_TO_RESUME)
-        if game := pick(self._console, _("Which game?"), [(reports.saved_text(game), game) for game in games]):
+        if game := pick(
+            self._console, _("Which game?"), [(reports.saved_text(game), game) for game in games]
+        ):
             with shown_progress(plain=True) as progress:
                 client = self._launcher.resume(self._player, game.id, progress)
             self._sit(self._doors(client, self._player, ssh=None))

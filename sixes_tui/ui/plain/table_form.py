@@ -9,10 +9,9 @@ from sixes_tui.ui.language import _
 from sixes_tui.ui.look import to_ascii
 from sixes_tui.ui.plain.vocabulary import read_command
 from sixes_tui.ui.rule_changes import ON_OFF, read_change
-from sixes_tui.ui.usual_table import SSH_PORT, WEB_PORT, UsualTable
+from sixes_tui.ui.usual_table import SSH_PORT, UsualTable
 
-_DOORS = {"ssh": SSH_PORT, "web": WEB_PORT}
-_FOR_FRIENDS = ("port N", "start-at N/off", "ssh on/PORT/off", "web on/PORT/off")
+_FOR_FRIENDS = ("port N", "start-at N/off", "ssh on/PORT/off")
 
 
 def set_up(table: UsualTable, console: Console, *, solo: bool) -> UsualTable:
@@ -35,7 +34,7 @@ def _changed(table: UsualTable, text: str, solo: bool) -> UsualTable | str:
     name, _space, value = text.lower().removeprefix("--").partition(" ")
     name, switch = name.replace("-", "_"), ON_OFF.get(to_ascii(value))
     values = {key: old for key, old in table.by_name().items() if old is not None and key != name}
-    if solo or name not in ("port", "start_at", *_DOORS):
+    if solo or name not in ("port", "start_at", "ssh"):
         change = read_change(text, table.rules, table.options, () if solo else _FOR_FRIENDS)
         if isinstance(change, str):
             return change
@@ -44,8 +43,8 @@ def _changed(table: UsualTable, text: str, solo: bool) -> UsualTable | str:
         return replace(table, rules=change.rules, options=options, start_at=start_at)
     if value.isdecimal() and len(value) < 9:
         values[name] = int(value)
-    elif switch and name in _DOORS:
-        values[name] = _DOORS[name]
+    elif switch and name == "ssh":
+        values[name] = SSH_PORT
     elif switch is not False:
         return _("You can set: {choices}.").format(choices=", ".join(_FOR_FRIENDS))
     try:
@@ -59,6 +58,10 @@ def _described(table: UsualTable, solo: bool) -> Iterator[str]:
     summary = f"{words.rules_summary(table.rules)}; {words.options_summary(table.options)}"
     yield _("The rules at this table: {summary}.").format(summary=summary)
     if not solo:
-        numbers = {"grace": table.options.grace, "port": table.port, "start-at": table.start_at}
-        shown = numbers | {"ssh": table.ssh, "web": table.web}
+        shown = {
+            "grace": table.options.grace,
+            "port": table.port,
+            "start-at": table.start_at,
+            "ssh": table.ssh,
+        }
         yield ", ".join(f"{name} {'off' if value is None else value}" for name, value in shown.items()) + "."

@@ -103,11 +103,10 @@ class NoSeatOfThatName(Failure):
 
 
 class DoorFailure(Failure):
-    """A door would not open. It is no part of the table, so it has no `Trouble` of its own."""
+    """The SSH door would not open. It is no part of the table, so it has no `Trouble` of its own."""
 
-    def __init__(self, detail: str, flag: str = "--ssh") -> None:
+    def __init__(self, detail: str) -> None:
         super().__init__(Trouble.CANNOT_BIND, detail)
-        self.flag = flag
 
 
 _FOR_GUESTS = {
@@ -133,13 +132,8 @@ def failure_text(failure: Failure) -> tuple[str, str]:
     if failure.trouble is Trouble.NOTHING_TO_RESUME and not failure.detail:
         what = N_("There is no unfinished game.")
     match failure:
-        case DoorFailure(flag=flag):
-            return (
-                _("{flag} failed: {detail}.").format(
-                    flag=flag, detail=clean(failure.detail, MAX_DETAIL).rstrip(".")
-                ),
-                _("Mend that, or host without {flag}.").format(flag=flag),
-            )
+        case DoorFailure():
+            what, advice = N_("--ssh failed: {detail}."), N_("Mend that, or host without --ssh.")
         case NoSeatOfThatName():
             what = N_("No unfinished game has a seat of “{detail}”.")
         case NoRoomToWatch():
