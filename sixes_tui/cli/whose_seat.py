@@ -45,7 +45,7 @@ def chosen_seat(args: argparse.Namespace, context: Context, player: Player) -> S
 
     title = _("Which seat is yours? “sixes resume --name NAME” goes straight to it.")
     seat = pick(context.console, title, [(saved_text(seat), seat) for seat in seats], ask)
-    return seat and SeatChoice(seat.id, None)
+    return SeatChoice(seat.id, None) if seat else None
 
 
 def _listed(game: str | None) -> list[SavedGame]:

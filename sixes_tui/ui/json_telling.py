@@ -66,10 +66,8 @@ class JsonTelling:
     def _listening(self, view: LobbyView | TableView) -> Iterator[Line]:
         room, door = room_of(view), self._door()
         keeping = room.keeping if room else self._view is None and view.you == 0
-        if self._view is None:
-            due = bool(keeping or door)
-        else:
-            due = self._stays and keeping and not self._keeping
+        taken_over = self._stays and keeping and not self._keeping
+        due = (keeping or door) if self._view is None else taken_over
         self._keeping = keeping if room else self._keeping or keeping
         if due and view.addresses:
             yield {

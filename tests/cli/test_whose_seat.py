@@ -12,7 +12,8 @@ from tests.support.terminal import Terminal, sixes
 def two_seats():
     """Ana's seat and then Ben's, in one unfinished game."""
     with Piped("host", "--json", "--port", 0, "--start-at", 2, "--name", "Ana", "--chips", 12) as ana:
-        with Piped("join", ana.event("listening")["address"], "--json", "--name", "Ben") as ben:
+        address = ana.event("listening")["address"]
+        with Piped("join", address, "--json", "--name", "Ben") as ben:
             assert ana.event("hand") and ben.event("hand")
 
 

@@ -62,7 +62,8 @@ def test_whoever_takes_the_table_over_tells_its_address():
 
 def test_a_missed_turn_sits_a_program_out_and_its_late_answer_brings_it_back():
     with Piped(*HOST, "--games", 1, "--start-at", 2, "--turn-clock", 1) as ana:
-        with Piped("join", ana.event("listening")["address"], "--json", "--name", "Ben") as ben:
+        address = ana.event("listening")["address"]
+        with Piped("join", address, "--json", "--name", "Ben") as ben:
             # Ben never answers either, which keeps the game slow. Without --games he is never sat out.
             turn = ana.event("turn")
             assert ana.event("away") == ben.event("away") == {"event": "away", "seat": 0}

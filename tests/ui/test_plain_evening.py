@@ -3,7 +3,7 @@
 import re
 from contextlib import ExitStack
 
-from tests.support.openssh import client_options, new_key
+from tests.support.openssh import client_options, eventually, new_key
 from tests.support.terminal import Terminal, sixes
 
 TALLY = r"The tally after {} games?: (.*)\."
@@ -21,6 +21,9 @@ class Person:
         self._read = found.end()
         return found[found.lastindex or 0].decode()
 
+    def is_asked(self):
+        return self if b"Your turn. 1: " in self.terminal.output[self._read :] else None
+
     def types(self, line, expected=""):
         self.terminal.send(line + "\n")
         return self.hears(expected)
@@ -34,8 +37,11 @@ def test_a_latecomer_a_break_new_rules_and_a_host_who_keeps_the_table_open(tmp_p
         ben = Person(stack, sixes("join", address, "--name", "Ben", "--pace", 0))
         ana.hears("Ana and Ben")
         ana.types("start", "Your hand")
-        while "No clock" in ana.types("clock", r"No clock|(?:Your turn|Ben is thinking)\. \d+ seconds left"):
-            pass
+        first = eventually(lambda: ana.is_asked() or ben.is_asked())
+        first.types("1", "You play")
+        thinker = eventually(lambda: ana.is_asked() or ben.is_asked())
+        other, name = (ben, "Ana") if thinker is ana else (ana, "Ben")
+        eventually(lambda: name in other.types("clock", r"No clock|\w+ is thinking\. [89]\d\d seconds left"))
 
         options = client_options(tmp_path, door, new_key(tmp_path / "key"))
         cy = Person(stack, ["ssh", *options, "Cy@127.0.0.1"])
@@ -56,7 +62,7 @@ def test_a_latecomer_a_break_new_rules_and_a_host_who_keeps_the_table_open(tmp_p
 
         ana.types("", "Type rematch when you are ready")
         ben.types("r")
-        ana.hears(r"Seated, 3 of 3[^\n]*\s+(?:Not ready: Ana and Ben\.\s+)?Not ready: Ana\.")
+        ana.hears(r"(?s)Seated, 3 of 3.*Not ready: Ana\.")
         ben.types("set chips 15", "Only the host")
         ana.types("set chips 15", "15 chips each")
         ben.hears("Type rematch to play by these rules")

@@ -64,7 +64,7 @@ def game_of(path: Path) -> str:
 def may_belong_to(journal: Path, name: str | None) -> bool:
     """A journal that cannot be read may be anyone's, so that opening it tells what is wrong."""
     try:
-        seat = _peek(journal).shown if name else None
+        seat = read_unfinished(journal).shown if name else None
     except UNREADABLE:
         return True
     return seat is None or name in (seat.owner, seat.names[seat.you])
