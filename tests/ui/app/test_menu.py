@@ -3,6 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
+import pytest
+
 from sixes_tui.rules import Rules
 from sixes_tui.table.api import intents
 from sixes_tui.table.api.client import Player
@@ -154,13 +156,17 @@ async def test_among_several_players_a_seat_is_taken_only_by_name():
         assert launcher.opened == [("resume", person.app.player, "id-Ben"), ("doors", None, 0)]
 
 
+@pytest.mark.parametrize(("owner", "shared"), [("Ben", False), ("Ana", True)])
 @run_async
-async def test_someone_elses_only_seat_is_asked_about_too():
-    async with running(None, Noting(owners=("Ben",))) as person:
+async def test_a_lone_seat_is_asked_about_if_it_may_be_someone_elses(owner, shared):
+    launcher = Noting(owners=(owner,))
+    saved = replace(launcher.unfinished()[0], shared=shared)
+    launcher.unfinished = lambda: [saved]
+    async with running(None, launcher) as person:
         await person.press("r")
         await person.quiet()
         await person.press("enter")
-        assert "This seat is Ben's" in person.text
+        assert f"This seat is {owner}'s" in person.text
 
 
 @run_async

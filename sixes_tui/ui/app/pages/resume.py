@@ -83,7 +83,7 @@ class ResumePage(GameList[SavedGame]):
         """The name in the settings is only the last one used, so among several it proves nothing."""
         if not self.is_active:
             return
-        if {_owner(game) for game in self.games} == {self.shell.player.name}:
+        if not saved.shared and {_owner(game) for game in self.games} == {self.shell.player.name}:
             then()
             return
         name = _owner(saved)
