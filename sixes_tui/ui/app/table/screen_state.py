@@ -97,7 +97,8 @@ class ScreenState:
     @property
     def led(self) -> LobbyView | None:
         """The room, while it is for you to set its rules and start."""
-        return self.room if self.room and self.room.you_lead and not self.under_way else None
+        room = self.room
+        return room if room and room.you_lead and not (room.playing or self.under_way) else None
 
     @property
     def seated(self) -> bool:
@@ -153,7 +154,7 @@ class ScreenState:
         self.overtaken = False
 
     def take(self, update: Update) -> None:
-        paused = self.table.pause if self.table else None
+        paused, was_under_way = self.table.pause if self.table else None, self.under_way
         if isinstance(update.view, Connecting | LobbyView | TableView):
             self.view = update.view
         view = self.view
@@ -166,7 +167,7 @@ class ScreenState:
                 self.story.append(Told.at(view, event))
         if self.table is None:
             self.dismiss()
-        elif self.table.pause and self.table.pause != paused:
+        elif self.table.pause not in (None, paused) or was_under_way != self.under_way:
             self.lobby_open = False
 
     def _follow(self, told: Told, view: TableView) -> None:
@@ -201,7 +202,7 @@ class ScreenState:
                 self._tell(told, moves=1)
                 return
             case events.GameEnded():
-                self.game_end, self.lobby_open = event, False
+                self.game_end = event
             case events.Waiting():
                 pass  # The status line says so for as long as it holds.
             case events.Away(seat=seat) | events.Here(seat=seat):
