@@ -4,7 +4,7 @@ import re
 from contextlib import ExitStack
 
 from tests.support.openssh import client_options, eventually, new_key
-from tests.support.terminal import Terminal, sixes
+from tests.support.terminal import CTRL_C, Terminal, sixes
 
 TALLY = r"The tally after {} games?: (.*)\."
 
@@ -46,6 +46,9 @@ def test_a_latecomer_a_break_new_rules_and_a_host_who_keeps_the_table_open(tmp_p
         options = client_options(tmp_path, door, new_key(tmp_path / "key"))
         cy = Person(stack, ["ssh", *options, "Cy@127.0.0.1"])
         cy.hears("You watch this one")
+        assert b"to start" not in cy.terminal.output and b"Not ready" not in cy.terminal.output
+        cy.types("break", "You are sitting out")
+        cy.types("here", "You are back")
         ben.hears("Cy has arrived")
         ben.types("mute watchers", "is hidden")
         cy.types("say unheard")
@@ -69,7 +72,8 @@ def test_a_latecomer_a_break_new_rules_and_a_host_who_keeps_the_table_open(tmp_p
 
         ana.types("quit", r"(?s)Type keep open: You give up your seat.*Type close: 1 guest plays")
         ana.types("no", "You stay")
-        ana.types("quit", "Type keep open")
+        ana.terminal.send(CTRL_C)
+        ana.hears("Type keep open")
         ana.types("keep open", "You keep this table open")
         ben.hears("start to begin without those who are not ready")
         ben.types("start")

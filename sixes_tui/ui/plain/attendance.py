@@ -142,7 +142,9 @@ class Attendance:
         self._client.send(intents.SitIn())
         if self._ready_at_once and self.between_games:
             self._client.send(intents.Rematch(any_rules=True))
-        elif (room := room_of(self._view)) and not room.playing:
+        if not isinstance(self._view, TableView) or self._view.you is None:  # No event will tell of it.
+            self._say(_("You are back."))
+        if self.undecided:
             self._say(_("Type rematch when you are ready."))
 
     def _carries_guests(self) -> bool:

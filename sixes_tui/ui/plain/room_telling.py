@@ -50,6 +50,8 @@ def _is_unready(room: LobbyView) -> bool:
 
 
 def _what_next(room: LobbyView) -> Iterator[str]:
+    if room.playing:
+        return
     if room.you_lead and room.games:
         yield _("Type set to change the rules, or start to begin without those who are not ready.")
     elif room.you_lead:
@@ -65,7 +67,7 @@ def _what_next(room: LobbyView) -> Iterator[str]:
 def people(room: LobbyView) -> Iterator[str]:
     yield seated(room)
     queue = [name for name in room.queue if name not in room.away]
-    unready = [name for name in room.unready if name not in room.away]
+    unready = [name for name in room.unready if name not in room.away and not room.playing]
     for names, line in (
         (queue, _("Waiting for a seat: {names}.")),
         (room.away, _("Sitting out: {names}.")),
