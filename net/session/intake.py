@@ -37,11 +37,10 @@ class Intake(Generic[G]):
         if entry_id in self._late:
             # What stood in its way may since have been proved false.
             self._place_valid(*self._late[entry_id])
+            self._take_early()
         elif self.chain.index_of(entry_id) is None and entry_id not in self._judged:
             self._place(self.chain.authentic(signed))
-        else:
-            return
-        self._take_early()
+            self._take_early()
 
     def take_double(self, double: Double) -> None:
         if all(finding.evidence != double for finding in self.chain.findings):
@@ -88,7 +87,10 @@ class Intake(Generic[G]):
             return
         if after:
             self._place_valid(entry, after)
-            return
+        else:
+            self._hold(entry)
+
+    def _hold(self, entry: Entry) -> None:
         self._look_for_rival(entry)
         held = self._early.setdefault(entry.author, deque(maxlen=MAX_EARLY))
         if not self.knows(entry.prev) and entry not in held:

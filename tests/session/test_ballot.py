@@ -94,21 +94,26 @@ def test_even_a_table_of_two_does_not_take_back_a_settled_round():
 
 
 @pytest.mark.parametrize(
-    "flaw", [None, "elsewhere", "not named", "a cheat", "silent", "we have company", "we have finished"]
+    "flaw",
+    [None, "elsewhere", "not named", "a cheat", "silent", "we have company", "we have finished", "long ago"],
 )
-def test_who_is_alone_goes_over_only_to_a_table_where_two_others_truly_sit(flaw):
+def test_who_is_alone_goes_over_only_to_a_table_where_two_others_truly_sit(flaw, monkeypatch):
     script = Script(rules=Rules(players=4, rounds=1)).in_play()
     theirs = script.entry(Carry((0,) if flaw == "not named" else (0, 2)), 0)
     script.write(Carry((1, 3) if flaw == "we have company" else (1,)), 1)
     if flaw == "we have finished":
         script.until(lambda ledger: ledger.due is None)
+    monkeypatch.setattr("net.session.chain.WINDOW", 4 if flaw == "long ago" else 512)
     session = script.session(1)
     session._roster.hear(0, 1, Presence(theirs.id), 99)
     heard = 0 if flaw == "silent" else 99
     session._roster.hear(2, 1, Presence(script.chain.id if flaw == "elsewhere" else theirs.id), heard)
     if flaw == "a cheat":
         session.name_cheat(2)
-    assert (offered(session, theirs).to_merge(99, with_one=False) is None) == bool(flaw)
+    ballot = offered(session, theirs)
+    while flaw == "long ago" and session.chain.state_at(theirs.prev):
+        session._intake.take(script.write(script.honest()).signed)
+    assert (ballot.to_merge(99, with_one=False) is None) == bool(flaw)
 
 
 def test_of_two_who_are_alone_and_unattended_just_one_goes_over():
@@ -125,3 +130,14 @@ def test_of_two_who_are_alone_and_unattended_just_one_goes_over():
 
 def test_a_solo_game_has_no_other_table():
     assert Script(1).in_play().session(0)._ballot.to_merge(0, with_one=True) is None
+
+
+def test_with_nobody_at_the_keyboard_a_pause_is_answered_after_the_grace_time():
+    script = Script(2).in_play()
+    session = script.session(1 - script.ledger.due)
+    session._roster.hear(script.ledger.due, 1, Presence(script.ledger.table, leaving=True), 0)
+    for now in range(script.ledger.grace + 1):
+        assert not session.chain.ledger.carried
+        session.tick(now)
+        session.answer_pause(now)
+    assert session.chain.ledger.carried

@@ -9,6 +9,7 @@ from sixes_tui.table.api.views import Holder, LobbyView, Stage, TableView, View
 from sixes_tui.table.lobby.me import Me
 from sixes_tui.table.lobby.messages import NOT_READY, LobbyV2
 from sixes_tui.table.play.live_game import LiveGame
+from sixes_tui.table.state.game_state import LONGEST_HOLD
 
 
 class RoomNews:
@@ -73,7 +74,11 @@ def _clock(live: LiveGame, view: TableView) -> tuple[int, float] | None:
     """Another's clock starts when the last move reached them, which we can only guess at."""
     if view.turn_ends is not None and view.you is not None:
         return view.you, view.turn_ends
-    seat, seconds = view.game.turn, view.options.turn_clock
+    seat, seconds = view.asked if view.game.turn is None else view.game.turn, view.options.turn_clock
     if seat is None or seat == view.you or view.pause or not seconds or view.peers < 2:
         return None
-    return (seat, live.session.since + seconds) if view.seats[seat].holder is Holder.PERSON else None
+    # Whoever opens a later round may still be reading the last result.
+    reading = LONGEST_HOLD if view.game.turn is None and view.results else 0
+    return (
+        (seat, live.session.since + reading + seconds) if view.seats[seat].holder is Holder.PERSON else None
+    )

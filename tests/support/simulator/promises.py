@@ -41,14 +41,14 @@ class Promises:
             length -= 1
 
     def _keeps_what_was_decided(self, node):
-        """Only what a peer has played by itself may be given up for the table that went on without it."""
+        """Only what a peer has watched, or played by itself, may be given up for another table."""
         ledger, me = node.ledger, node.live.session.me
         life, before = self._before.get(node, (None, None))
         self._before[node] = node.life, ledger
         if life != node.life or before.table == ledger.table or not ledger.carried:
             return
         carry = node.live.chain.state_at(ledger.table)
-        if carry and me in carry.active and before.active != (me,):
+        if carry and me in carry.active and me in before.active and before.active != (me,):
             assert carry.game_state.decided >= before.game_state.decided, "a decided round was erased"
 
     def _never_signs_twice(self, node, output):

@@ -75,7 +75,7 @@ class Schedule:
         world.run(lambda: all(node.disk for node in world.nodes))
         world.delay = rng.choice([0.02, 0.1] if kind == "one liar" else [0.02, 0.1, 0.4])
         world.tick = world.delay * (rng.random() < 0.9)
-        self._people, self._gone = world.nodes.copy(), []
+        self._people, self._gone, self._out_early = world.nodes.copy(), [], []
 
     def play(self):
         world, kind = self.world, self._kind
@@ -90,10 +90,7 @@ class Schedule:
             case _:
                 self._faults()
         honest = [node for node in self._people if not node.liar and node not in self._gone]
-        if kind != "naps":
-            # What a peer decides before the first messages have crossed belongs to the split.
-            world.run_for(1, lambda: all(node.ended for node in honest))
-        tables = {node.ledger.table for node in honest if node.live}
+        at_one_table = kind == "naps" or self._at_one_table(honest)
         if kind == "patient":
             world.run(lambda: all(node.ended and node.ledger.due is None for node in honest))
             assert len({node.all(GameEnded)[-1].chips for node in honest}) == 1, "the game ended in two ways"
@@ -103,11 +100,17 @@ class Schedule:
         finishers = [node for node in honest if node.live]
         if kind == "one liar":
             assert len({node.ledger.head for node in honest}) == 1, "connected peers ended apart"
-        elif len(tables) == 1 and sum(bool(node.liar) for node in self._people) < 2:
-            assert len({node.ledger.table for node in finishers}) <= 1, "connected peers ended apart"
+        elif at_one_table and sum(bool(node.liar) for node in self._people) < 2:
+            tables = {node.ledger.table for node in finishers if node not in self._out_early}
+            assert len(tables) <= 1, "connected peers ended apart"
         for node in finishers:
             self._journals.check_at_end(node)
         return Outcome(world.trace.hexdigest(), self._tally(honest, finishers))
+
+    def _at_one_table(self, honest):
+        # What a peer decides before the first messages have crossed belongs to the split.
+        self.world.run_for(1, lambda: all(node.ended for node in honest))
+        return len({node.ledger.table for node in honest if node.live}) == 1
 
     def _tally(self, honest, finishers):
         events = {type(event) for node in honest for event in node.events}
@@ -139,6 +142,8 @@ class Schedule:
             world.intend(node, SetPace(0.4))
         for node in rng.sample(self._people, rng.randint(1, len(self._people) - 1)):
             world.sleep(node, rng.uniform(0.5, 2) * GRACE)
+        world.run_for(max(node.asleep_until for node in self._people) - world.now)
+        self._out_early = [node for node in self._people if node.ledger.due is None]
 
     def _old_journal(self):
         """One peer loses the end of its journal, and at first cannot reach the others."""

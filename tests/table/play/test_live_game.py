@@ -64,6 +64,14 @@ def test_everyone_sees_whom_the_table_waits_for_until_the_lead():
     assert view(world, leader).asked is None
 
 
+def test_everyone_sees_the_clock_of_whoever_holds_the_lead_card():
+    world = table(auto=None, turn_clock=30)
+    leader, began = whose_turn(world), world.now
+    world.run_for(1)
+    clocks = [view(world, node).clock for node in world.nodes]
+    assert clocks == [(leader.number, pytest.approx(began + 30, abs=0.1))] * 3
+
+
 def test_the_turn_clock_plays_for_an_idle_person():
     world = table(3, ONE, auto=None, turn_clock=30)
     node = whose_turn(world)
