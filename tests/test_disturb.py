@@ -95,6 +95,7 @@ TRACES = {
     "a seat that is lost": ([*restarted(1, 10, 11), failure(12, 1, "nothing to resume")], "untrue"),
     "a host that is there": ([*restarted(1, 10, 11), failure(14, 1, "no answer")], "untrue"),
     "a host that is not": ([*stopped(0, 9, 20), *restarted(1, 10, 11), failure(14, 1, "no answer")], None),
+    "a host that has just quit": ([note(13, 0, "typed", line="quit"), failure(13.1, 1, "host left")], None),
     "a deserted table that is not": ([failure(14, 1, "host left", "first")], "untrue"),
     "any other failure": ([failure(14, 1, "internal")], "untrue"),
     "an exit with no result": ([note(20, 1, "exited", code=0, failed=False)], "crash"),

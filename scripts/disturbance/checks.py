@@ -203,7 +203,8 @@ def _failures(facts: Facts) -> Iterator[Finding]:
         elif note["sort"] == "Deserted" or (trouble == "host left" and note["game"]):
             true = not any(_plays(facts, other, note) for other in list(facts.away) if other != who)
         elif trouble in ("no answer", "host left"):
-            true = not facts.was_there(0, began, at)
+            typed = [each["line"] for each in facts.notes("typed", who=0, before=at)]
+            true = typed[-1:] == ["quit"] or not facts.was_there(0, began, at)
         else:
             true = False
         if not true:
