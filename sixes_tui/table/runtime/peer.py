@@ -207,7 +207,9 @@ class Peer:
                 self._games.receive(key, message, now)
             case Knock() if live and (not live.ended or self.stage.lobby is None):
                 self.stage.receive(key, message, now)
-                live.receive(key, message, now)
+                # The game would turn away someone whom the room has let in to wait.
+                if message.watch or key in live.seated or key not in self.stage.seated:
+                    live.receive(key, message, now)
             case Hello() if live:
                 self.stage.receive(key, message, now)
                 live.receive(key, message, now)

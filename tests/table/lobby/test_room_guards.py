@@ -4,15 +4,19 @@ from dataclasses import replace
 
 import pytest
 
+from net.crypto.errors import Refused
+from net.crypto.identity import Identity
 from net.log.wire import encode
 from sixes_tui.table.api.events import Said
 from sixes_tui.table.api.failures import Trouble
 from sixes_tui.table.api.intents import Rematch
+from sixes_tui.table.api.views import Options
 from sixes_tui.table.lobby.messages import Begin, Bye, Line, LobbyV1, RemoveGuest, SetRules, TurnedAway
 from sixes_tui.table.state.setup import Setup
 from sixes_tui.table.state.version1 import OptionsV1, RulesV1
-from sixes_tui.table.state.version2 import to_named
+from sixes_tui.table.state.version2 import Claim, to_named
 from tests.support.rooms import QUICK, Room
+from tests.support.scripted import Script
 from tests.support.tables import mid_round
 
 pytestmark = pytest.mark.usefixtures("quick")
@@ -78,3 +82,25 @@ def test_a_guest_founds_only_the_game_that_it_is_ready_for(flaw):
     setup = Setup(rules, room.lobby(guest).options, names, claims=claims)
     tell(room, guest, Begin(setup.found(tuple(node.peer._me.member for node in company))), keys(room)[0])
     assert (guest.live is None) == bool(flaw)
+
+
+def test_a_latecomer_whose_first_lobby_is_lost_is_not_turned_away():
+    room = Room(3, pace=0.2)
+    mid_round(room)
+    send, lost_until = room.send, room.now + 1
+    room.send = lambda node, key, data: (
+        None if b"lobby 2" in data[:9] and room.now < lost_until else send(node, key, data)
+    )
+    late = room.arrive()
+    room.run(lambda: late.live, seconds=5)
+
+
+@pytest.mark.parametrize("flaw", ["too few", "one player twice", "another's"])
+def test_a_first_entry_needs_one_true_claim_or_none_for_each_member(flaw):
+    members, player = Script(2).found.members, Identity.fresh()
+    ours, theirs = (Claim.of(player, member.key) for member in members)
+    setup = Setup(QUICK, Options(), ("A", "B"), claims=(ours, None))
+    assert Setup.read(setup.found(members)) == setup
+    claims = {"too few": (ours,), "one player twice": (ours, theirs), "another's": (theirs, None)}[flaw]
+    with pytest.raises(Refused, match="key"):
+        Setup.read(replace(setup, claims=claims).found(members))

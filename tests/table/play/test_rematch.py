@@ -73,6 +73,12 @@ def test_a_rematch_must_have_the_company_that_was_shown(asking, company, taken):
     assert offer_rematch(world, world.nodes[0], nodes, world.nodes[1]) == taken
 
 
+def test_who_has_not_asked_is_not_led_away_to_watch_a_rematch():
+    world = table(2, ONE)
+    world.finish()
+    assert not offer_rematch(world, world.nodes[0], world.nodes[:1], world.nodes[1])
+
+
 def test_who_sleeps_as_the_rematch_begins_joins_it_on_waking():
     world = table(4, replace(ONE, players=4))
     world.finish()
