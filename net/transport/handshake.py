@@ -30,7 +30,7 @@ _Spake = Annotated[bytes, Within(33, 33)]
 
 
 @dataclass(frozen=True)
-class Hello:
+class Greeting:
     """This and `Refusal` keep their form in every version, so that any two versions can tell they differ."""
 
     TAG: ClassVar = "sixes"
@@ -81,7 +81,9 @@ class Proof:
     signature: Signature
 
 
-_MESSAGES: Schema[object] = Schema(Hello | RefusalMessage | Challenge | PasswordTry | Answer | Shake | Proof)
+_MESSAGES: Schema[object] = Schema(
+    Greeting | RefusalMessage | Challenge | PasswordTry | Answer | Shake | Proof
+)
 
 
 @dataclass(frozen=True)
@@ -122,7 +124,7 @@ Handshake = Generator[None, bytes, Channel]
 
 def as_dialler(us: Credentials, say: Say, on_guess: Callable[[], None]) -> Handshake:
     """`on_guess` is called when a false listener could have tested one guess at the password."""
-    said: list[object] = [Hello(VERSION, us.password is not None)]
+    said: list[object] = [Greeting(VERSION, us.password is not None)]
     say(encode(said[0]))
     challenge = _expect(Challenge, (yield))
     said.append(challenge)
@@ -150,7 +152,7 @@ def as_listener(us: Credentials, say: Say, gate: Gate) -> Handshake:
         say(encode(RefusalMessage(VERSION, reason.value)))
         return HandshakeRefused(reason)
 
-    hello = _expect(Hello, (yield))
+    hello = _expect(Greeting, (yield))
     if hello.version != VERSION:
         raise refuse(DialTrouble.OTHER_VERSION)
     if hello.locked != (us.password is not None):

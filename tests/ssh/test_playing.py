@@ -105,6 +105,8 @@ def test_two_players_share_a_login_with_and_without_tmux(stack, players, tmp_pat
     )
 
     ana, bea = log_in(*sixes("resume", "--pace", 0)), log_in(*tmux, "attach")
+    ana.wait_for("Which seat is yours?")
+    ana.send("1\r")
     assert [hand_on(ana), hand_on(bea)] == hands
     play_the_round(host, {"ana": ana, "bea": bea})
 

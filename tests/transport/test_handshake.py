@@ -11,7 +11,7 @@ from net.transport.handshake import (
     Answer,
     Challenge,
     Credentials,
-    Hello,
+    Greeting,
     PasswordTry,
     RefusalMessage,
     Shake,
@@ -45,19 +45,19 @@ def start(side, password, third, *heard):
 @pytest.mark.parametrize(("ours", "reason"), [(None, "PASSWORD_UNWANTED"), ("x", "PASSWORD_NEEDED")])
 def test_both_sides_must_agree_on_whether_there_is_a_password(ours, reason):
     with pytest.raises(HandshakeRefused) as refusal:
-        start(as_listener, ours, Gate(), Hello(VERSION, ours is None))
+        start(as_listener, ours, Gate(), Greeting(VERSION, ours is None))
     assert refusal.value.reason is DialTrouble[reason]
 
 
 def test_a_knock_that_its_key_did_not_sign_is_no_try():
     gate = Gate()
     with pytest.raises(Broken, match="false signature"):
-        start(as_listener, "x", gate, Hello(VERSION, True), PasswordTry(bytes(32), bytes(33), b"s" * 64))
+        start(as_listener, "x", gate, Greeting(VERSION, True), PasswordTry(bytes(32), bytes(33), b"s" * 64))
     assert gate.tries == 0
 
 
 def test_a_try_that_the_gate_turns_down_gets_no_answer():
-    listener, (challenge,) = start(as_listener, "x", Gate(admits=False), Hello(VERSION, True))
+    listener, (challenge,) = start(as_listener, "x", Gate(admits=False), Greeting(VERSION, True))
     _, said = start(as_dialler, "x", lambda: None, challenge)
     with pytest.raises(HandshakeRefused) as refusal:
         listener.send(said[-1])
@@ -85,7 +85,7 @@ def test_a_refusal_is_passed_on_with_its_reason():
     [
         (bytes(MAX_GREETING + 1), "too long"),
         (b"\xc1", "not msgpack"),
-        (Challenge(bytes(32)), "Challenge where Hello belongs"),
+        (Challenge(bytes(32)), "Challenge where Greeting belongs"),
     ],
     ids=["long", "malformed", "out of turn"],
 )

@@ -18,7 +18,7 @@ def draw_progress(canvas: Canvas, words: str, percent: int | None) -> None:
         )
 
 
-class Waiting(Panel):
+class WaitingPanel(Panel):
     percent: int | None = None
 
     def draw(self, canvas: Canvas) -> None:

@@ -27,7 +27,7 @@ from sixes_tui.ui.app.table.interludes import Paused, Result
 from sixes_tui.ui.app.table.lobby import LobbyPanel
 from sixes_tui.ui.app.table.lobby_foot import LobbyFoot
 from sixes_tui.ui.app.table.panel import SendIntent
-from sixes_tui.ui.app.table.progress import Waiting
+from sixes_tui.ui.app.table.progress import WaitingPanel
 from sixes_tui.ui.app.table.screen_state import ScreenPhase, ScreenState, Told
 from sixes_tui.ui.app.table.standings import Standings
 from sixes_tui.ui.app.table.status import Status
@@ -71,7 +71,7 @@ class TableScreen(Page):
         self.talk, self.chat = Talk(state), ChatLine()
         self.lobby, self.standings = LobbyPanel(state), Standings(state)
         self.result, self.paused = Result(state), Paused(state)
-        self.waiting, self._gauge = Waiting(state), gauge
+        self.waiting, self._gauge = WaitingPanel(state), gauge
 
     def body(self) -> ComposeResult:
         with Horizontal(id="middle"):
