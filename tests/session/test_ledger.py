@@ -247,6 +247,7 @@ def test_an_entry_must_be_well_formed_and_an_ack_needs_a_drop():
 
 
 def test_showing_that_a_seat_lacks_the_lead_card_is_not_counted_as_a_pass():
-    match = Script(3).in_play().ledger.game_state
-    assert match.round.asked > 0
+    # In one deal of three the first seat asked has the card, so take the first in which it does not.
+    games = (Script(3, grace=grace).in_play().ledger.game_state for grace in range(1, 50))
+    match = next(game for game in games if game.round.asked > 0)
     assert (match.checks.plays, match.checks.passes) == (1, 0)

@@ -4,8 +4,10 @@ import re
 
 import pytest
 
+from net.crypto import shuffle_proof
 from tests.support.simulator.breaks import broken
 from tests.support.simulator.evenings import simulate_evening
+from tests.support.simulator.repeatable import seeded_secrets
 from tests.support.simulator.schedules import simulate
 
 
@@ -32,7 +34,15 @@ def test_a_seed_replays_byte_for_byte():
 
 
 @pytest.mark.parametrize("kind", ["liars", "one liar", "old journal"])
-def test_sharing_work_among_the_peers_changes_nothing_that_they_send(kind):
+def test_sharing_work_among_the_peers_changes_nothing_that_they_send(kind, monkeypatch):
+    verify = shuffle_proof.verify
+
+    def with_weights_of_its_own(*proof):
+        """Checking draws random weights, and how often it is done must not shift the seeded secrets."""
+        with seeded_secrets("weights"):
+            verify(*proof)
+
+    monkeypatch.setattr(shuffle_proof, "verify", with_weights_of_its_own)
     assert simulate(1, kind=kind) == simulate(1, kind=kind, thrifty=False)
 
 

@@ -55,7 +55,7 @@ class NextGame:
             chain = Chain(first, GameState.begin)
         except (Refused, Malformed):
             return None
-        if chain.id == self._session.chain.id or not self._is_rematch(chain):
+        if not self._is_rematch(chain):
             return None
         keys = [member.key for member in self._members]
         company = {keys.index(member.key): member.pledge for member in chain.ledger.members}
