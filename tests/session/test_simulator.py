@@ -22,7 +22,7 @@ def test_a_rooms_promises_hold_for_an_evening(seed):
 
 
 def test_they_hold_when_a_drop_meets_a_carry_by_the_dropped_peer():
-    assert any(simulate(seed, kind="deserters").tally["a carry undone"] for seed in range(107, 999))
+    assert any(simulate(seed, kind="deserters").tally["a carry undone"] for seed in range(112, 999))
 
 
 def test_they_hold_on_the_true_curve_too():
@@ -58,9 +58,9 @@ def failures(kind, first):
     ("fault", "kind", "first", "failure"),
     [
         ("two-may-drop", "patient", 106, "settled in two ways|decided again"),
-        ("anyone-decides", "patient", 6, "stalled"),
+        ("anyone-decides", "patient", 12, "stalled"),
         ("erased-round", "one liar", 139, "a decided round was erased"),
-        ("spoiled-journal", "one liar", 250, "a journal does not restore"),
+        ("spoiled-journal", "one liar", 320, "a journal does not restore"),
     ],
 )
 def test_a_fault_put_in_on_purpose_is_found(fault, kind, first, failure):

@@ -5,7 +5,7 @@ import secrets
 from dataclasses import replace
 
 from net.crypto.errors import Refused
-from net.log.entries import Entry, Signed
+from net.log.entries import Signed
 from net.log.wire import Malformed
 from net.session.chain import Chain
 from net.session.contents import Found, pledge_of
@@ -49,9 +49,9 @@ class NextGame:
 
     def consider(self, key: bytes, first: Signed) -> Chain[GameState] | None:
         """The game that a member offers, if it is the rematch that we have asked for, or we only watch."""
+        if all(member.key != key for member in self._members):
+            return None
         try:
-            if all(member.key != key for member in self._members) or Entry.read(first).index != 0:
-                return None
             chain = Chain(first, GameState.begin)
         except (Refused, Malformed):
             return None

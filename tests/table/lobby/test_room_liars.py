@@ -9,6 +9,7 @@ from net.session.messages import Entries
 from sixes_tui.table.api.events import Said
 from sixes_tui.table.api.intents import Say, Start
 from sixes_tui.table.lobby.messages import MAX_PEOPLE, LobbyV1, Person
+from sixes_tui.table.lobby.succession import gives_way
 from sixes_tui.table.state.setup import Setup
 from sixes_tui.table.state.version1 import OptionsV1, RulesV1
 from tests.support.rooms import QUICK, Room
@@ -198,3 +199,12 @@ def test_a_keeper_that_missed_the_first_entry_of_its_game_asks_for_it():
     )
     room.intend(first, Start())
     room.run(lambda: room.lobby(keeper).games == 1, seconds=9)
+
+
+@pytest.mark.parametrize("flaw", [None, "its key is greater", "no senior of ours", "a cheat"])
+def test_a_keeper_that_another_lists_as_its_senior_gives_way_only_to_a_senior_with_a_lesser_key(flaw):
+    host = Room(1, start=False).nodes[0]
+    me, other = host.peer._me, Person((b"\xff" if flaw == "its key is greater" else b"\0") * 32, "Bo")
+    ours = replace(lobby_of(host), seniors=() if flaw == "no senior of ours" else (other,))
+    me.cheats.extend([other.key] * (flaw == "a cheat"))
+    assert gives_way(ours, replace(ours, keeper=other, seniors=(ours.keeper,)), me) == (flaw is None)

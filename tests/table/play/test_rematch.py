@@ -23,7 +23,7 @@ def version_1(quick):
         yield
 
 
-def offer_rematch(world, founder, company, to):
+def offer_rematch(world, founder, company, to, sender=None):
     """Says whether it is taken up."""
     script, setup, ended = Script(), to.live.setup, to.live.chain.id
     script.identities[0] = founder.peer.identity
@@ -33,7 +33,7 @@ def offer_rematch(world, founder, company, to):
     )
     found = replace(setup, people=tuple(setup.people[node.number] for node in company)).found(members)
     data = encode(Entries(bytes(32), (script.first(found).signed,)))
-    world.poke(to, lambda: to.peer.receive(founder.peer.identity.key, data, world.now))
+    world.poke(to, lambda: to.peer.receive(sender or founder.peer.identity.key, data, world.now))
     return to.live.chain.id != ended
 
 
@@ -77,6 +77,15 @@ def test_who_has_not_asked_is_not_led_away_to_watch_a_rematch():
     world = table(2, ONE)
     world.finish()
     assert not offer_rematch(world, world.nodes[0], world.nodes[:1], world.nodes[1])
+
+
+def test_a_rematch_is_taken_only_from_a_member():
+    world = table(2, ONE)
+    world.finish()
+    host, guest = world.nodes
+    world.intend(guest, Rematch())
+    assert not offer_rematch(world, host, world.nodes, guest, sender=b"s" * 32)
+    assert offer_rematch(world, host, world.nodes, guest)
 
 
 def test_who_sleeps_as_the_rematch_begins_joins_it_on_waking():
