@@ -6,7 +6,7 @@ from math import isqrt
 from operator import mul
 
 from sixes_tui.bots.hard.fixed_point import ONE, exp_minus, root_of_ratio
-from sixes_tui.bots.hard.playouts import Ending
+from sixes_tui.bots.hard.playouts import Ending, first_mover
 from sixes_tui.rules import Game, Rules
 from sixes_tui.rules.payout import ends_game, pay_out, places
 
@@ -27,10 +27,10 @@ Standings = tuple[int, ...]
 class Outlook(dict[Ending, int]):
     """The worth of each ending, worked out when it is first looked up."""
 
-    def __init__(self, game: Game, seat: int) -> None:
+    def __init__(self, game: Game, seat: int, own_worth: int = OWN_WORTH) -> None:
         rules = game.rules
-        self._game, self._seat = game, seat
-        self._order = rules.seats_from(seat)
+        self._game, self._seat, self._own_worth = game, seat, own_worth
+        self._order = rules.seats_from(first_mover(game, seat))
         self._all_chips = game.pot + sum(game.chips)
         self._cards_matter = rules.target is not None or rules.pay_for_cards
         # A seat that has walked out more often than another cannot win, but can still end the game.
@@ -38,26 +38,31 @@ class Outlook(dict[Ending, int]):
         self._chances = _chances(rules, game.round if rules.rounds else 1)
 
     def __missing__(self, ending: Ending) -> int:
-        game, seat = self._game, self._seat
-        chips, died = self.settle(ending)
-        standings = chips
-        if game.rules.first_to is not None:
-            standings = list(game.wins)
-            standings[self._order[ending[-1] - 1]] += 1
-        ours = standings[seat]
-        if seat in self._outranked:
-            chance = 0
-        elif died or game.round == game.rules.rounds:
-            ranked = places(game.rules, chips, standings, game.walkouts)
-            chance = ONE // ranked.count(1) if ranked[seat] == 1 else 0
-        elif self._outranked:
-            rivals = [held for s, held in enumerate(standings) if s not in self._outranked]
-            chance = self._chances[tuple(sorted(standings)), tuple(sorted(rivals))][ours]
-        else:
-            everyone = tuple(sorted(standings))
-            chance = self._chances[everyone, everyone][ours]
-        worth = self[ending] = chance + OWN_WORTH * ours
+        chips, wins, died = self.after(ending)
+        ours = (chips if self._game.rules.first_to is None else wins)[self._seat]
+        worth = self[ending] = self.chance(chips, wins, died) + self._own_worth * ours
         return worth
+
+    def after(self, ending: Ending) -> tuple[Sequence[int], Sequence[int], bool]:
+        """The chips and the rounds won after this ending, and whether it is a sudden death."""
+        chips, died = self.settle(ending)
+        wins = list(self._game.wins)
+        wins[self._order[ending[-1] - 1]] += not died
+        return chips, wins, died
+
+    def chance(self, chips: Sequence[int], wins: Sequence[int], died: bool = False) -> int:
+        """The seat's chance of the game if this round leaves these standings."""
+        game, seat = self._game, self._seat
+        standings = chips if game.rules.first_to is None else wins
+        if seat in self._outranked:
+            return 0
+        if died or game.round == game.rules.rounds:
+            ranked = places(game.rules, chips, wins, game.walkouts)
+            return ONE // ranked.count(1) if ranked[seat] == 1 else 0
+        everyone = rivals = tuple(sorted(standings))
+        if self._outranked:
+            rivals = tuple(sorted(held for s, held in enumerate(standings) if s not in self._outranked))
+        return self._chances[everyone, rivals][standings[seat]]
 
     def settle(self, ending: Ending) -> tuple[Sequence[int], bool]:
         """The chips after this ending, and whether it is a sudden death."""
@@ -78,6 +83,16 @@ class Outlook(dict[Ending, int]):
         return pay_out(rules, chips, self._all_chips - sum(chips), left, winner), False
 
 
+def chance_before_deal(game: Game, seat: int) -> int:
+    """The seat's chance of the game when this round is yet to be dealt."""
+    contenders = [s for s, count in enumerate(game.walkouts) if count == min(game.walkouts)]
+    if seat not in contenders:
+        return 0
+    standings = game.chips if game.rules.first_to is None else game.wins
+    slope = _slope(game.rules, tuple(sorted(standings)), game.round - 1)
+    return _shares([standings[s] for s in contenders], slope)[standings[seat]]
+
+
 class _Chances(dict[tuple[Standings, Standings], dict[int, int]]):
     """For the standings of all seats after a round, and of those that can still win, the chance that one of
     these with so much wins the game. It follows from the key alone, so remembering it changes no card."""
@@ -89,15 +104,20 @@ class _Chances(dict[tuple[Standings, Standings], dict[int, int]]):
         if len(self) >= REMEMBERED:
             self.clear()
         everyone, contenders = key
-        most = contenders[-1]
         if ends_game(self._rules, everyone, self._round, everyone):
-            odds = [ONE * (held == most) for held in contenders]
+            most = contenders[-1]
+            chances = {held: ONE * (held == most) // contenders.count(most) for held in contenders}
         else:
-            slope = _slope(self._rules, everyone, self._round)
-            odds = [exp_minus(slope * (most - held)) for held in contenders]
-        total = sum(odds)
-        chances = self[key] = {held: ONE * odd // total for held, odd in zip(contenders, odds, strict=True)}
+            chances = _shares(contenders, _slope(self._rules, everyone, self._round))
+        self[key] = chances
         return chances
+
+
+def _shares(standings: Sequence[int], slope: int) -> dict[int, int]:
+    most = max(standings)
+    odds = [exp_minus(slope * (most - held)) for held in standings]
+    total = sum(odds)
+    return {held: ONE * odd // total for held, odd in zip(standings, odds, strict=True)}
 
 
 _chances = lru_cache(maxsize=1)(_Chances)

@@ -9,16 +9,21 @@ from sixes_tui.bots.hard.guesses import GuessedDeals
 from sixes_tui.bots.hard.lanes import LaneCounter, LaneHand, Lanes, scores
 from sixes_tui.bots.layout import layout_of
 from sixes_tui.bots.view import SeatView
-from sixes_tui.rules import Card
+from sixes_tui.rules import Card, Game
 
 # How a round ended: how many more times each seat passed, then who made the last move, counting
-# our seat as 1 and going on in playing order.
+# the seat on turn as 1 and going on in playing order.
 Ending = tuple[int, ...]
+
+
+def first_mover(game: Game, seat: int) -> int:
+    """The seat on turn. Before the lead, only the seat that holds the lead card looks ahead."""
+    return seat if game.turn is None else game.turn
 
 
 class Playouts:
     def __init__(self, view: SeatView, deals: GuessedDeals) -> None:
-        self._game, self._seat, self._deals = view.game, view.seat, deals
+        self._game, self._seat, self._deals = view.game, first_mover(view.game, view.seat), deals
         self._layout = layout_of(view.game.rules)
         self._preferences = [self._rank(hand) for hand in deals.hands]
 
@@ -34,8 +39,8 @@ class Playouts:
         runs = groupby(ranking, key=itemgetter(1))
         return [(card, reduce(or_, map(itemgetter(2), run))) for card, run in runs]
 
-    def after(self, first: Card) -> Iterator[Ending]:
-        """How the round ends in each deal if our seat plays this card now."""
+    def after(self, first: Card | None) -> Iterator[Ending]:
+        """How the round ends in each deal if our seat plays this card now; with None, whoever is on turn."""
         game, rules, opens = self._game, self._game.rules, self._layout.opens
         playing = self._deals.kept
         fits = [0] * rules.cards
@@ -43,7 +48,8 @@ class Playouts:
             fits[self._layout.index[playable]] = playing
         passes, plays = [LaneCounter() for _ in game.counts], [LaneCounter() for _ in game.counts]
         ended_by = [0] * rules.players
-        seat, preferences = self._seat, [(self._layout.index[first], playing)]
+        seat = self._seat
+        preferences = [(self._layout.index[first], playing)] if first else self._preferences[seat]
         while playing:
             stuck = playing
             for card, lanes in preferences:
