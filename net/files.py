@@ -43,7 +43,11 @@ def write_whole(path: Path, chunks: Iterable[bytes], mode: int = 0o600) -> None:
     except BaseException:
         Path(draft).unlink(missing_ok=True)
         raise
-    # The new name lasts only once its folder is on disk. Windows cannot open a folder, and needs no help.
+    sync_name(path)
+
+
+def sync_name(path: Path) -> None:
+    """A new name lasts only once its folder is on disk. Windows cannot open a folder, and needs no help."""
     with contextlib.suppress(OSError):
         folder = os.open(path.parent, os.O_RDONLY)
         try:

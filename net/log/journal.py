@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 from filelock import FileLock, Timeout
 
-from net.files import sync_to_disk, write_whole
+from net.files import sync_name, sync_to_disk, write_whole
 from net.log.frames import BadFile, CutShort, Damaged, first_line, open_frames, pack
 
 JOURNAL_VERSION = 2
@@ -36,6 +36,16 @@ class Journal:
         if self._file is not None:
             self._file.close()
         write_whole(self.path, [first_line("journal", JOURNAL_VERSION), *map(pack, frames)])
+        self._file = self.path.open("ab", buffering=0)
+
+    def replace(self, other: "Journal", frames: Iterable[bytes]) -> None:
+        """Like `create`, in the place of `other`. A crash at any moment leaves exactly one of the two."""
+        other.create(frames)
+        assert other._file is not None
+        other._file.close()
+        os.replace(other.path, self.path)
+        sync_name(self.path)
+        other.delete()
         self._file = self.path.open("ab", buffering=0)
 
     def load(self) -> list[bytes]:

@@ -90,8 +90,8 @@ class PeerIO:
         if live and any(isinstance(event, RoundEnded) for event in output.events):
             output.frames.append(encode(scores_in(live.chain)))
         if output.begins and live:
-            self._give_up_seat()  # First: with both files, this seat could be played from two places.
-            self._journal = self._store.begin(live, output.frames)
+            self._journal = self._store.begin(live, output.frames, self._seat and self._seat.file)
+            self._seat = None
         elif output.frames and self._journal:
             with writing(self._journal.path):
                 self._journal.append(output.frames, sync=output.sync)

@@ -94,12 +94,16 @@ class Store:
                 with contextlib.suppress(OSError):
                     draft.unlink()
 
-    def begin(self, live: LiveGame, frames: list[bytes]) -> Journal:
-        """The seat is part of the name, since several players may share a home."""
+    def begin(self, live: LiveGame, frames: list[bytes], ticket: Journal | None = None) -> Journal:
+        """It takes the place of the `ticket`'s file, for with both the seat could be played from two places.
+        The seat is part of the name, since several players may share a home."""
         path = self.folder / f"{live.chain.id.hex()[:ID_LENGTH]}-{live.seat}.journal"
         with writing(path):
             journal = Journal(path)
-            journal.create(frames)
+            if ticket:
+                journal.replace(ticket, frames)
+            else:
+                journal.create(frames)
         return journal
 
     def reopen(self, path: Path, progress: Progress | None = None) -> tuple[Journal, Ticket, Saved]:
