@@ -72,9 +72,10 @@ class Ballot(Generic[G]):
 
     def to_merge(self, now: float, *, with_one: bool) -> Offer[G] | None:
         """For a peer that carried on alone: where two or more others carried on from the same table. With
-        `with_one`, also where one other did, if that peer would not come to us by the same rule."""
-        chain = self._intake.chain
-        if chain.ledger.active != (self._roster.me,) or chain.ledger.due is None:
+        `with_one`, also where one other did, if that peer would not come to us by the same rule. Whoever
+        followed such a peer, and has no part at its table, goes wherever it has gone."""
+        chain, (lone, *more) = self._intake.chain, self._intake.chain.ledger.active
+        if more or chain.ledger.due is None:
             return None
         ours = chain.state_at(chain.ledger.table)
         left = ours and chain.state(ours.length - 1)
@@ -83,7 +84,11 @@ class Ballot(Generic[G]):
         for entry, after in self._offers(left):
             sitting = len(self.sitting(after, now))
             better = (after.game_state.decided, after.table) > (ours.game_state.decided, ours.table)
-            if sitting > 1 or (with_one and sitting and better):
+            if lone != self._roster.me:
+                presence = self._roster.latest.get(lone)
+                if sitting and presence and presence.table == after.table:
+                    return entry, after
+            elif sitting > 1 or (with_one and sitting and better):
                 return entry, after
         return None
 

@@ -255,10 +255,10 @@ class Session(Generic[G]):
         ballot, stall = self._ballot, self.stall
         if stall is None:
             offer = ballot.to_merge(now, with_one=self._unattended)
+        elif self.me in self.chain.ledger.active:
+            offer = ballot.to_accept(stall, now)
         else:
-            offer = (
-                ballot.to_accept(stall, now) if self.me in self.chain.ledger.active else ballot.to_rejoin(now)
-            )
+            offer = ballot.to_rejoin(now) or ballot.to_merge(now, with_one=False)
         if offer:
             self._intake.adopt(*offer)
             self.next_beat = now

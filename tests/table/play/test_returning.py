@@ -157,6 +157,21 @@ def test_who_carried_on_alone_goes_over_to_the_others_table_when_it_meets_them(p
     assert people == 2 or stayed[0].ledger.table == tables[1]
 
 
+def test_who_followed_someone_who_carried_on_alone_goes_after_them_to_the_others_table():
+    world = table(4, Rules(rounds=2), pace=2)
+    lone, follower, *pair = world.nodes
+    mid_round(world)
+    world.partition([0], [1])
+    world.sleep(follower, 4 * GRACE)
+    world.run(lambda: all(node.all(CarriedOn) for node in (lone, *pair)))
+    world.partition([0, 1])
+    world.run(lambda: follower.ledger.table == lone.ledger.table and not follower.ledger.waiting)
+    assert follower.ledger.active == (0,) and not any(node.all(RoundEnded) for node in world.nodes)
+    world.partition()
+    world.finish()
+    assert len({node.ledger.head for node in world.nodes}) == 1
+
+
 def test_who_has_played_far_alone_still_finds_its_drop():
     world = table(3, Rules(players=8, rounds=9, chips=99), pace=0.2)
     mid_round(world)
