@@ -112,6 +112,15 @@ class Facts:
         moved_on = bool(own) and games.index(own[-1]["game"]) > games.index(note["game"])
         return who is not None and (moved_on or (dropped_us and bool(carried_on)))
 
+    def let_others_go_on(self, who: int | None, note: dict) -> bool:
+        """They were shown that others had chosen to carry on, and for the grace time did not choose to."""
+        seat, since = self.people[note["game"]].index(who), note["at"] - self.grace + WAKING
+        views = self.notes("table", who=who, game=note["game"], before=since)
+        voters = (views[-1]["pause"] or {}).get("carrying_on", ()) if views else ()
+        typed = self.notes("typed", who=who, before=note["at"] - WAKING)
+        chose = any(each["line"] == "carry on" and each["at"] >= since for each in typed)
+        return bool(voters) and seat not in voters and not chose
+
     def quit(self, who: int | None, at: float) -> bool:
         """Whether they have had a reason of their own to go, since they last sat down."""
         notes = self.notes("started", "Started", "GameEnded", "failure", "typed", who=who, before=at + WAKING)
@@ -164,6 +173,7 @@ def _absences(facts: Facts) -> Iterator[Finding]:
                 facts.was_away(who, note, facts.grace)
                 or facts.quit(who, at)
                 or facts.went_elsewhere(who, note)
+                or facts.let_others_go_on(who, note)
             ):
                 yield _about(note, "untrue", f"P{who} is said to have left, and was never away for long")
         elif note["kind"] == "Back":

@@ -72,13 +72,18 @@ class Joining:
         lobby: LobbyV2 | None = None,
         resumed: bool = False,
         own_games: frozenset[bytes] = frozenset(),
+        returning: bool = False,
     ) -> None:
         """With `lobby`, its keeper is sought. If `resumed`, that is only a guess, and any link is asked.
-        `own_games` are those in which this person has a seat under other keys."""
+        `own_games` are those in which this person has a seat under other keys. A `returning` guest has the
+        keys of an earlier process, with which it may have been seated."""
         self.lobby = lobby
         self.handover: Handover | None = None
         self.keeper = lobby.keeper.key if lobby and not resumed else None
         self._me, self._address, self._own_games = me, address, own_games
+        self._returning = returning
+        self._missed_start: bytes | None = None
+        """The game that had begun, with us in it, when we came back."""
         self._outbox: Outbox = []
         self._links: dict[bytes, bool] = {}
         """By key: whether we dialled it."""
@@ -88,6 +93,7 @@ class Joining:
         """Who answered at the address that was typed."""
         self._heard = False
         """The keeper has answered since we turned to it."""
+        self._waited_longer = False
         self._view: Connecting | LobbyView = lobby_view(lobby, me) if lobby else Connecting(address)
         self._said: Hello | None = None
         self._to_sign: Found | None = None
@@ -114,6 +120,12 @@ class Joining:
     def _company(self) -> tuple[bytes, ...]:
         """The members of the game that is starting or under way, if we are one."""
         return self.lobby.lineup if self.lobby and self._me.key in self.lobby.lineup else ()
+
+    @property
+    def _may_yet_take_over(self) -> bool:
+        """The one whom we have turned to is in reach. It may have missed the last keeper later than we did."""
+        turned = self.lobby is not None and bool(self.lobby.seniors) and not self._heard
+        return turned and self.keeper in self._links and not self._waited_longer
 
     def view(self, now: float) -> Connecting | LobbyView:
         return self._view
@@ -147,7 +159,11 @@ class Joining:
             return chain if key == self.keeper or not me.game else None
         if not me.game and (me.watch or me.member not in members):
             raise Failure(Trouble.BAD_HOST, "it changed our keys")
-        return chain if self._agreed_to(chain.ledger.game_state.setup, members) else None
+        setup = chain.ledger.game_state.setup
+        if chain.id == self._missed_start:
+            # Those whom the earlier process was shown may be away just now, and so on no list.
+            self._listed = {m.key: name for m, name in zip(members, setup.people, strict=True)} | self._listed
+        return chain if self._agreed_to(setup, members) else None
 
     def link_up(self, key: bytes, address: str | None, now: float) -> None:
         self._links[key] = bool(address) or self._links.get(key, False)
@@ -195,6 +211,8 @@ class Joining:
 
     def step(self, now: float) -> None:
         me = self._me
+        if now >= self._give_up_at and self._may_yet_take_over:
+            self._give_up_at, self._waited_longer = now + KEEPER_LOST, True
         if now >= self._give_up_at:
             seated = isinstance(self._view, LobbyView)
             self._lose_keeper(
@@ -232,6 +250,8 @@ class Joining:
         me, before = self._me, self.lobby
         if not me.game and (ours := self._own_games & {lobby.game, *lobby.finished, *lobby.abandoned}):
             raise UnderWay(lobby.game if lobby.game in ours else min(ours))
+        if self._returning and before is None and me.key in lobby.lineup:
+            self._missed_start = lobby.game
         given_up = [senior.key for senior in before.seniors] if before and not self._heard else []
         if key != lobby.keeper.key and lobby.keeper.key in given_up:
             return  # The one whom we have turned to has yet to notice.

@@ -211,7 +211,7 @@ class TableLauncher:
             undo.callback(mesh.close)
             seat = old or LobbySeat.create(self._store.folder, peer.ticket)
             undo.pop_all()
-        peer.join(time.monotonic(), own_games=own_games)
+        peer.join(time.monotonic(), own_games=own_games, returning=old is not None)
         return PeerIO(peer, mesh, self._store, player.record, seat=seat)
 
     def _back_to_lobby(self, player: Player, seat: LobbySeat, latest_game: Path | None) -> Client:

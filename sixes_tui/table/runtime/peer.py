@@ -126,9 +126,16 @@ class Peer:
             self._me, lobby, now, clock=self._clock, start_at=start_at, usual=(rules, options)
         )
 
-    def join(self, now: float, *, watch: bool = False, own_games: frozenset[bytes] = frozenset()) -> None:
+    def join(
+        self,
+        now: float,
+        *,
+        watch: bool = False,
+        own_games: frozenset[bytes] = frozenset(),
+        returning: bool = False,
+    ) -> None:
         self._me.watch = watch
-        self.stage = Joining(self._me, self.ticket.joined[0], now, own_games=own_games)
+        self.stage = Joining(self._me, self.ticket.joined[0], now, own_games=own_games, returning=returning)
 
     def resume(self, saved: Saved, now: float) -> None:
         live, me = self._sit_down(saved, now), self._me

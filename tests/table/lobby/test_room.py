@@ -342,3 +342,34 @@ class TestStandingTable:
         room.run_for(LEADER_TIME - 5)
         assert not room.lobby(room.nodes[2]).you_lead
         room.run(lambda: room.lobby(room.nodes[2]).you_lead, seconds=10)
+
+
+@pytest.mark.parametrize("returning", [True, False])
+def test_who_was_killed_at_the_start_gets_the_seat_back_though_another_is_still_away(returning):
+    room = Room(3, start=False)
+    host, first, second = room.nodes
+    room.run_for(1)
+    ticket = first.peer.ticket
+    room.intend(host, Start())
+    room.kill(first)
+    room.kill(second)
+    room.run_for(1)
+    room._boot(first, ticket)
+    first.peer.join(room.now, returning=returning)
+    room.poke(first)
+    room.run_for(5)
+    assert people_at(host) == ("P0", "P1", "P2")
+    assert bool(first.live) == returning
+
+
+def test_a_guest_waits_for_a_successor_that_misses_the_host_later_than_it_does():
+    room = Room(3)
+    host, heir, guest = room.nodes
+    room.end_game(1, room.nodes)
+    room.cut = {frozenset((0, 2))}
+    room.relink()
+    room.run_for(12)
+    room.kill(host)
+    room.run_for(20)
+    assert guest.peer.stage.keeper == heir.peer.identity.key == heir.peer.stage.keeper
+    assert [keeper.name for keeper in guest.all(NewKeeper)] == ["P1"]
