@@ -123,7 +123,7 @@ class Joining:
 
     @property
     def _may_yet_take_over(self) -> bool:
-        """The one whom we have turned to is in reach. It may have missed the last keeper later than we did."""
+        """The one whom we have turned to is in reach, and may miss the last keeper later than we did."""
         turned = self.lobby is not None and bool(self.lobby.seniors) and not self._heard
         return turned and self.keeper in self._links and not self._waited_longer
 

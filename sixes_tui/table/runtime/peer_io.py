@@ -90,7 +90,7 @@ class PeerIO:
         if live and any(isinstance(event, RoundEnded) for event in output.events):
             output.frames.append(encode(scores_in(live.chain)))
         if output.begins and live:
-            self._journal = self._store.begin(live, output.frames, self._seat and self._seat.file)
+            self._journal = self._store.begin(live, output.frames, self._seat.file if self._seat else None)
             self._seat = None
         elif output.frames and self._journal:
             with writing(self._journal.path):

@@ -19,7 +19,7 @@ KEEP = 24 * 3600
 
 @dataclass(frozen=True)
 class LobbySeat:
-    """The file is a journal of which only the first frame counts, and is locked like one for as long as this is open."""
+    """The file is a journal of which only the first frame counts. It is locked while this is open."""
 
     file: Journal
     ticket: Ticket
