@@ -54,9 +54,11 @@ class Entry:
     @classmethod
     def read(cls, signed: Signed) -> "Entry":
         body = _BODY.decode(signed.body)
-        return cls(
-            signed, digest("entry", signed.body), body.table, body.index, body.prev, body.author, body.last
-        )
+        return cls(signed, cls.id_of(signed), body.table, body.index, body.prev, body.author, body.last)
+
+    @staticmethod
+    def id_of(signed: Signed) -> bytes:
+        return digest("entry", signed.body)
 
     @classmethod
     def sign(cls, identity: Identity, body: Body) -> "Entry":

@@ -33,7 +33,7 @@ class Intake(Generic[G]):
 
     def take(self, signed: Signed) -> None:
         """Raises `Refused` or `Malformed` only for what no member signed, which is the sender's fault."""
-        entry_id = Entry.read(signed).id
+        entry_id = Entry.id_of(signed)  # Most come several times, and need reading only once.
         if entry_id in self._late:
             # What stood in its way may since have been proved false.
             self._place_valid(*self._late[entry_id])

@@ -43,6 +43,7 @@ class Me:
     """The latest that we played or watched."""
     cheats: deque[bytes] = field(default_factory=lambda: deque(maxlen=64))
     """Keys that a game of ours has proved to cheat."""
+    _hello: tuple[object, Hello] | None = field(default=None, init=False, repr=False)
 
     @property
     def member(self) -> Member:
@@ -61,14 +62,20 @@ class Me:
         return not self.seatless and self.under_way is not None and self.under_way.has(self.key)
 
     def hello(self) -> Hello:
-        return replace(
-            self.speaks,
-            addresses=self.addresses[:MAX_ADDRESSES],
-            knock=self.knock,
-            ready=NOT_READY if self.playing else self.ready,
-            ready_for=self.ready_for,
-            away=self.away,
-        )
+        """Each step asks, so it is built only when it would differ."""
+        ready, watch = NOT_READY if self.playing else self.ready, self.watch or self.seatless
+        state = self.speaks, self.name, self.nonce, self.addresses, watch, ready, self.ready_for, self.away
+        if self._hello is None or self._hello[0] != state:
+            hello = replace(
+                self.speaks,
+                addresses=self.addresses[:MAX_ADDRESSES],
+                knock=self.knock,
+                ready=ready,
+                ready_for=self.ready_for,
+                away=self.away,
+            )
+            self._hello = state, hello
+        return self._hello[1]
 
 
 @dataclass(frozen=True)
