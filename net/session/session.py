@@ -7,7 +7,7 @@ from typing import Generic
 
 from net.crypto.identity import Identity
 from net.log.record import Item
-from net.session.ballot import Ballot
+from net.session.ballot import Ballot, Offer
 from net.session.chain import Chain
 from net.session.contents import Act, Carry
 from net.session.game import G
@@ -100,7 +100,7 @@ class Session(Generic[G]):
 
     def other_table(self, now: float) -> tuple[int, ...] | None:
         """Who sits at the table that `rejoin` would go to."""
-        offer = self._ballot.to_rejoin(now)
+        offer = self._to_rejoin(now)
         return offer[1].active if offer else None
 
     def missing(self, peer: int, now: float) -> bool:
@@ -222,14 +222,14 @@ class Session(Generic[G]):
             self._ballot.cast(self._judgement.stall, now)
 
     def rejoin(self, now: float) -> None:
-        if self._judgement.stall and (offer := self._ballot.to_rejoin(now)):
+        if self._judgement.stall and (offer := self._to_rejoin(now)):
             self._intake.adopt(*offer)
             self.next_beat = 0.0
 
     def answer_pause(self, now: float) -> None:
         """With nobody at the keyboard: go on in the best company. Wait out the grace time first, unless
         others have gone on already, for then they might finish without us."""
-        offer = self._ballot.to_rejoin(now)
+        offer = self._to_rejoin(now)
         sitting = len(self._ballot.sitting(offer[1], now)) if offer else 0
         if not sitting and now < self.since + self.chain.ledger.grace:
             return
@@ -242,6 +242,14 @@ class Session(Generic[G]):
     def leave(self) -> None:
         if self.me is not None:
             self._gossip.publish(replace(self._presence(self.me), leaving=True))
+
+    def _to_rejoin(self, now: float) -> Offer[G] | None:
+        """Not a table that everyone has left, where we would have no part and nobody to hear the end from."""
+        if (offer := self._ballot.to_rejoin(now)) is None:
+            return None
+        attended = not all(map(self.has_left, self._ballot.sitting(offer[1], now)))
+        known_further = any(self.chain.index_of(head) is None for head in self._gossip.heads.values())
+        return offer if attended or known_further else None
 
     def _look(self, now: float) -> None:
         self._gossip.spread()

@@ -172,6 +172,22 @@ def test_who_followed_someone_who_carried_on_alone_goes_after_them_to_the_others
     assert len({node.ledger.head for node in world.nodes}) == 1
 
 
+def test_a_table_that_everyone_has_left_is_not_offered():
+    world = table(2, ONE, pace=2)
+    lone, other = world.nodes
+    mid_round(world)
+    world.kill(other)
+    world.run(lambda: lone.all(CarriedOn))
+    other.auto = None
+    world.restart(other)
+    world.run(lambda: (pause := view(world, other).pause) and pause.can_rejoin)
+    world.leave(lone)
+    world.run_for(1)
+    assert not view(world, other).pause.can_rejoin
+    world.intend(other, CarryOn())
+    world.run(lambda: other.ledger.active == (1,))
+
+
 def test_who_has_played_far_alone_still_finds_its_drop():
     world = table(3, Rules(players=8, rounds=9, chips=99), pace=0.2)
     mid_round(world)
