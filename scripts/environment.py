@@ -25,6 +25,8 @@ def run(purpose: str, command: str, arguments: list[str]) -> NoReturn:
     except KeyboardInterrupt:
         sys.exit("Stopped. The set-up starts again next time.")
     os.environ["PATH"] = os.pathsep.join([str(commands), *os.get_exec_path()])
+    # Without the caches, every process that a test starts would compile the whole project again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     program = str(commands / command)
     if os.name == "nt":
         # Windows has no true exec. Ctrl+C reaches both processes, and is the child's to answer.
