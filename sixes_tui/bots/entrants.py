@@ -1,31 +1,83 @@
-"""Turns the names given to the arena into bots: a level, or someone's own class as `module:Class`."""
+"""Turns the names given to the arena into bots: a level, a style, `module:Class` or `program=COMMAND`."""
 
-import importlib
-import os
 import random
-import sys
+from collections.abc import Mapping, Sequence
 
 from sixes_tui.bots.levels import LEVELS, make_bot
-from sixes_tui.bots.offline_game import BotFailed, describe_error
-from sixes_tui.bots.view import Bot
+from sixes_tui.bots.offline_game import BotFailed
+from sixes_tui.bots.outside.faults import BotFault, Fault
+from sixes_tui.bots.outside.program_bot import PREFIX, ProgramBot, command_of
+from sixes_tui.bots.outside.python_bot import PythonBot, names_a_class
+from sixes_tui.bots.styles import STYLES
+from sixes_tui.bots.view import Bot, SeatView
+from sixes_tui.rules import Card, Game, stand_in
+
+BUILT_IN = (*LEVELS, *STYLES)
+
+# Starting Python costs as much as many games, so a process is kept for each place among the bots named.
+_python_bots: dict[int, PythonBot] = {}
 
 
-def make_entrant(name: str, rng: random.Random) -> Bot:
-    if name in LEVELS:
-        return make_bot(name, rng)
-    module, _, attribute = name.partition(":")
-    if not module or not attribute:
-        raise BotFailed(f"there is no bot {name!r}; write {', '.join(LEVELS)} or module:Class")
-    # An installed command, unlike `python`, does not look in the current folder.
-    if os.getcwd() not in sys.path:
-        sys.path.append(os.getcwd())
-    try:
-        found = getattr(importlib.import_module(module.removesuffix(".py")), attribute, None)
-        bot: Bot | None = found() if found else None
-    except (Exception, SystemExit) as error:
-        raise BotFailed(f"{name} could not be loaded: {describe_error(error)}") from error
-    if bot is None:
-        raise BotFailed(f"the module {module} has no class {attribute}")
-    if not callable(getattr(bot, "choose", None)):
-        raise BotFailed(f"{name} has no method choose(view)")
-    return bot
+def is_built_in(name: str) -> bool:
+    return name in BUILT_IN
+
+
+def is_entrant(name: str) -> bool:
+    return is_built_in(name) or name.startswith(PREFIX) or names_a_class(name)
+
+
+def make_built_in(name: str, rng: random.Random) -> Bot:
+    return STYLES[name](rng) if name in STYLES else make_bot(name, rng)
+
+
+def check_entrant(name: str) -> None:
+    """Raises `BotFailed` if there is no such bot."""
+    if name.startswith(PREFIX):
+        command_of(name)
+    elif names_a_class(name):
+        bot = PythonBot(name)
+        bot.load()
+        bot.close()
+    elif not is_built_in(name):
+        raise BotFailed(f"there is no bot {name!r}")
+
+
+def release_entrants() -> None:
+    while _python_bots:
+        _python_bots.popitem()[1].close()
+
+
+class Entrant:
+    """Someone's bot in one game. Until it is started, and after a fault, its seat plays as a stand-in."""
+
+    def __init__(self, names: Sequence[str], seat: int, place: int) -> None:
+        self._names, self._seat, self.place = names, seat, place
+        self._bot: PythonBot | ProgramBot | None = None
+        self.fault: Fault | None = None
+
+    def start(self, seed: str, seconds: float, rules_json: Mapping[str, object]) -> None:
+        name = self._names[self._seat]
+        try:
+            if name.startswith(PREFIX):
+                self._bot = ProgramBot(self._names, self._seat, rules_json, seconds)
+            else:
+                self._bot = _python_bots.setdefault(self.place, PythonBot(name, seconds))
+                self._bot.new_game(seed)
+        except BotFault as error:
+            self._bot, self.fault = None, error.fault
+
+    def choose(self, view: SeatView) -> Card:
+        try:
+            if self._bot:
+                return self._bot.choose(view)
+        except BotFault as error:
+            self._bot, self.fault = None, error.fault
+        return stand_in(view.legal)
+
+    def dealt(self, game: Game, hands: Sequence[Sequence[Card]]) -> None:
+        if isinstance(self._bot, ProgramBot):
+            self._bot.dealt(game, hands)
+
+    def moved(self, game: Game, seat: int, card: Card | None) -> None:
+        if isinstance(self._bot, ProgramBot):
+            self._bot.moved(game, seat, card)

@@ -1,9 +1,9 @@
 """One game between bots on the bare rules, with every hand in one place and no proofs."""
 
 import random
-import traceback
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 from sixes_tui.bots.layout import known_on_bits, layout_of, members
 from sixes_tui.bots.simple import SimpleBot
@@ -13,7 +13,16 @@ from sixes_tui.rules.payout import ends_game, first_seats, pay_out, places
 
 
 class BotFailed(Exception):
-    """A bot could not be loaded, raised an exception or chose a card that it may not play."""
+    """A bot could not be loaded, or its games could not be played."""
+
+
+class Onlooker(Protocol):
+    """Is told all that happens in a game, hands included."""
+
+    def dealt(self, game: Game, hands: Sequence[Sequence[Card]]) -> None: ...
+
+    def moved(self, game: Game, seat: int, card: Card | None) -> None:
+        """`game` is after the move."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +43,9 @@ def play_game(rules: Rules, bots: Sequence[Bot], deals: random.Random) -> list[R
     return play_on_views(rules, bots, deals)
 
 
-def play_on_views(rules: Rules, bots: Sequence[Bot], deals: random.Random) -> list[RoundSummary]:
+def play_on_views(
+    rules: Rules, bots: Sequence[Bot], deals: random.Random, onlookers: Sequence[Onlooker] = ()
+) -> list[RoundSummary]:
     game, rounds = Game.new(rules), []
     while True:
         game = game.deal()
@@ -42,15 +53,19 @@ def play_on_views(rules: Rules, bots: Sequence[Bot], deals: random.Random) -> li
         hands = [tuple(card for i, card in enumerate(rules.deck) if hand >> i & 1) for hand in dealt]
         leader = seat = next(seat for seat, hand in enumerate(hands) if rules.lead_card in hand)
         history: tuple[tuple[int, Card | None], ...] = ()
+        for onlooker in onlookers:
+            onlooker.dealt(game, tuple(hands))
         while not game.round_over:
             view = SeatView(game, seat, hands[seat], history)
-            card = _ask(bots[seat], view)
+            card = bots[seat].choose(view) if view.legal else None
             if card is None:
                 game = game.pass_turn(seat)
             else:
                 game = game.play(seat, card)
                 hands[seat] = tuple(held for held in hands[seat] if held != card)
             history += ((seat, card),)
+            for onlooker in onlookers:
+                onlooker.moved(game, seat, card)
             seat = rules.next_seat(seat)
         passes = len(history) - len(game.played)
         rounds.append(RoundSummary(leader, game.winner, len(history), passes, game.chips, game.winners))
@@ -119,24 +134,3 @@ def deal_on_bits(rules: Rules, dealer: int, deals: random.Random) -> list[int]:
     for card, seat in zip(deck, rules.owners(dealer), strict=True):
         hands[seat] |= 1 << card
     return hands
-
-
-def _ask(bot: Bot, view: SeatView) -> Card | None:
-    legal = view.legal
-    if not legal:
-        return None
-    try:
-        card = bot.choose(view)
-    except (Exception, SystemExit) as error:
-        raise BotFailed(f"{type(bot).__name__} failed to choose: {describe_error(error)}") from error
-    if card not in legal:
-        cards = " ".join(map(str, legal))
-        raise BotFailed(f"{type(bot).__name__} chose {card!r}, which is not a Card in view.legal ({cards})")
-    return card
-
-
-def describe_error(error: BaseException) -> str:
-    """An exception from someone's bot in one line, with the place that raised it."""
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    place = "" if frame.filename.startswith("<") else f" ({frame.filename}, line {frame.lineno})"
-    return f"{type(error).__name__}: {error}{place}"

@@ -3,13 +3,22 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from sixes_tui.bots.offline_game import RoundSummary
+from sixes_tui.bots.outside.faults import Fault
 
 # A win in parts that up to eight winners can share evenly. Whole numbers add up exactly.
 WHOLE = 840
 # With fewer sets than this, their spread says nothing.
 MIN_SETS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class GameFault:
+    place: int  # of the bot among those named, from 0
+    game: int  # from 1
+    fault: Fault
 
 
 class WinRate:
@@ -53,6 +62,7 @@ class ScoreSheet:
 
     def __init__(self, bots: int) -> None:
         self.games = self.rounds = self.turns = self.passes = self.leader_wins = 0
+        self.faults: list[GameFault] = []
         self.game_wins = [WinRate() for _ in range(bots)]
         self.round_wins = [WinRate() for _ in range(bots)]
 

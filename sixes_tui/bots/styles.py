@@ -99,7 +99,7 @@ class Casual(Style):
 
 
 class Hoarder(Style):
-    """Works towards its aces and kings. Otherwise it plays from the outside in, and keeps its middle cards."""
+    """Works towards its aces and kings. Otherwise it plays from the outside in, keeping middle cards."""
 
     def likings(self, view: SeatView, options: list[Behind]) -> list[tuple[float, ...]]:
         return [(option.end_stuck, -option.others) for option in options]

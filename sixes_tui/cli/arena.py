@@ -5,10 +5,12 @@ from __future__ import annotations
 import argparse
 import json
 import sys
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, assert_never
 
-from sixes_tui.bots import LEVELS
+from sixes_tui.bots.outside.faults import MAX_FAULTS, TURN_SECONDS, Fault, FaultKind
+from sixes_tui.bots.styles import STYLES
 from sixes_tui.cli.context import UsageError
 from sixes_tui.rules import Rules
 from sixes_tui.ui.console import Console
@@ -20,78 +22,146 @@ if TYPE_CHECKING:
 
 MAX_GAMES = 10**9  # days of play, even for the quickest bots
 MAX_JOBS = 256  # each is a process
+MAX_SECONDS = 86_400
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
+    bots = _("a bot for each seat: easy, normal, hard or module:Class (default: one hard, the rest normal)")
     add(
         "--bots",
         metavar="A,B,...",
-        help=_(
-            "a bot for each seat: easy, normal, hard or module:Class (default: one hard, the rest normal)"
-        ),
+        help=f"{bots}. {_other_bots()}",
     )
     add("--games", type=int, default=200, metavar="N", help=_("how many games to play (default 200)"))
     add("--seed", type=int, default=1, metavar="N", help=_("the same seed gives the same games (default 1)"))
     add("--jobs", type=int, metavar="N", help=_("how many processes to use (default: one for each core)"))
+    add(
+        "--turn-seconds",
+        type=int,
+        default=int(TURN_SECONDS),
+        metavar="N",
+        help=_("how long your own bot may take over a card (default {seconds:g})").format(
+            seconds=TURN_SECONDS
+        ),
+    )
 
 
 def run(args: argparse.Namespace, rules: Rules) -> int:
     # Every command builds the parser, and only this one should wait for multiprocessing to load.
     from sixes_tui.bots.arena import Contest, cores, run_contest
     from sixes_tui.bots.offline_game import BotFailed
+    from sixes_tui.ui.json_lines import rules_json
     from sixes_tui.ui.progress import progress_bar
 
     names = _lineup(args.bots, rules.players)
-    for flag, value, most in (("--games", args.games, MAX_GAMES), ("--jobs", args.jobs, MAX_JOBS)):
+    for flag, value, most in (
+        ("--games", args.games, MAX_GAMES),
+        ("--jobs", args.jobs, MAX_JOBS),
+        ("--turn-seconds", args.turn_seconds, MAX_SECONDS),
+    ):
         if value is not None and not 1 <= value <= most:
             raise UsageError(_("{flag} must be from 1 to {most}.").format(flag=flag, most=most))
+    contest = Contest(rules, names, args.games, args.seed, args.turn_seconds, rules_json(rules))
     console = Console(ascii=Look.detect(ascii=args.ascii).ascii)
     try:
         with progress_bar(args.games, wanted=not args.json and not args.plain) as progress:
             if progress:
                 progress(0)
-            sheet = run_contest(Contest(rules, names, args.games, args.seed), args.jobs or cores(), progress)
+            sheet = run_contest(contest, args.jobs or cores(), progress)
     except BotFailed as failure:
         if args.json:
             console.say(json.dumps({"event": "error", "message": str(failure)}))
         else:
             print(f"sixes arena: {failure}", file=sys.stderr)
         return 1
-    console.say(*[_as_json(names, args.seed, sheet)] if args.json else _as_table(names, sheet))
-    return 0
+    if args.json:
+        results = _as_json(names, args.seed, sheet)
+        console.say(json.dumps(_error_json(sheet, results) if sheet.faults else results))
+    else:
+        console.say(*_as_table(names, sheet))
+        for line in _fault_lines(sheet):
+            print(f"sixes arena: {line}", file=sys.stderr)
+    return 1 if sheet.faults else 0
+
+
+def _other_bots() -> str:
+    return _("You may also write program=COMMAND, or a style: {styles}.").format(styles=", ".join(STYLES))
 
 
 def _lineup(text: str | None, seats: int) -> list[str]:
+    from sixes_tui.bots.entrants import BUILT_IN, is_entrant
+
     if text is None:
         return ["hard"] + ["normal"] * (seats - 1)
-    names = [name.strip() if ":" in name else name.strip().lower() for name in text.split(",")]
+    given = [name.strip() for name in text.split(",")]
+    names = [name.lower() if name.lower() in BUILT_IN else name for name in given]
     for name in names:
-        if name not in LEVELS and ":" not in name.strip(":"):
+        if not is_entrant(name):
             advice = _("There is no bot “{name}”. Write easy, normal, hard or module:Class.")
-            raise UsageError(advice.format(name=name))
+            raise UsageError(f"{advice.format(name=name)} {_other_bots()}")
     if len(names) != seats:
         advice = _("--bots names {bots}, but the table has {seats} seats.")
         raise UsageError(advice.format(bots=len(names), seats=seats))
     return names
 
 
-def _as_json(names: Sequence[str], seed: int, sheet: ScoreSheet) -> str:
-    return json.dumps(
+def _as_json(names: Sequence[str], seed: int, sheet: ScoreSheet) -> dict[str, object]:
+    return {
+        "bots": names,
+        "seed": seed,
+        "games": sheet.games,
+        "rounds": sheet.rounds,
+        "turns": sheet.turns,
+        "passes": sheet.passes,
+        "leader_wins": sheet.leader_wins,
+        "round_wins": [round(share.wins) for share in sheet.round_wins],
+        "game_wins": [share.wins for share in sheet.game_wins],
+        "round_intervals": [share.interval for share in sheet.round_wins],
+        "game_intervals": [share.interval for share in sheet.game_wins],
+    }
+
+
+def _error_json(sheet: ScoreSheet, results: dict[str, object]) -> dict[str, object]:
+    faults = [
         {
-            "bots": names,
-            "seed": seed,
-            "games": sheet.games,
-            "rounds": sheet.rounds,
-            "turns": sheet.turns,
-            "passes": sheet.passes,
-            "leader_wins": sheet.leader_wins,
-            "round_wins": [round(share.wins) for share in sheet.round_wins],
-            "game_wins": [share.wins for share in sheet.game_wins],
-            "round_intervals": [share.interval for share in sheet.round_wins],
-            "game_intervals": [share.interval for share in sheet.game_wins],
+            "bot": made.fault.bot,
+            "place": made.place,
+            "game": made.game,
+            "kind": made.fault.kind.value,
+            "detail": made.fault.detail,
         }
-    )
+        for made in sheet.faults
+    ]
+    return {"event": "error", "message": " ".join(_fault_lines(sheet)), "faults": faults, "results": results}
+
+
+def _fault_lines(sheet: ScoreSheet) -> Iterator[str]:
+    counts: Counter[int] = Counter()
+    for made in sheet.faults:
+        counts[made.place] += 1
+        yield _("Game {game}: {fault}").format(game=made.game, fault=_fault_text(made.fault))
+        if counts[made.place] == MAX_FAULTS:
+            yield _("{bot} was retired after {faults} faults.").format(bot=made.fault.bot, faults=MAX_FAULTS)
+    if counts:
+        yield _("After a fault, that bot's seat played its first legal card for the rest of the game.")
+
+
+def _fault_text(fault: Fault) -> str:
+    match fault.kind:
+        case FaultKind.SLOW:
+            text = _("{bot} gave no card within {detail} s.")
+        case FaultKind.CRASHED:
+            text = _("{bot} failed with {detail}.")
+        case FaultKind.EXITED if fault.detail:
+            text = _("{bot} died, with exit status {detail}.")
+        case FaultKind.EXITED:
+            text = _("{bot} closed its output.")
+        case FaultKind.NONSENSE:
+            text = _("{bot} chose {detail}, which is not a legal card.")
+        case _:
+            assert_never(fault.kind)
+    return text.format(bot=fault.bot, detail=fault.detail)
 
 
 def _as_table(names: Sequence[str], sheet: ScoreSheet) -> list[str]:

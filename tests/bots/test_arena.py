@@ -16,7 +16,7 @@ from sixes_tui.rules import Rules
 def test_five_equal_bots_reproduce_the_known_figures(level, turns, passes, leader, rounds):
     sheet = ScoreSheet(5)
     for seed in range(2500):  # one game a set, since equal bots gain nothing by changing seats
-        sheet.add_set(Contest(Rules(), [level] * 5, 1, seed).play_sets(range(1))[0])
+        sheet.add_set(Contest(Rules(), [level] * 5, 1, seed).play_sets(range(1))[0][0])
     assert sheet.turns / sheet.rounds == pytest.approx(turns, abs=0.1)
     assert sheet.passes / sheet.rounds == pytest.approx(passes, abs=0.15)
     assert sheet.leader_wins / sheet.rounds == pytest.approx(leader, abs=0.015)
@@ -47,7 +47,7 @@ def test_a_game_to_so_many_rounds_goes_to_the_bot_that_won_them_and_not_to_the_r
     poorer = 0
     for seed in range(100):
         sheet = ScoreSheet(5)
-        sheet.add_set(games := Contest(Rules(first_to=3), ["normal"] * 5, 1, seed).play_sets(range(1))[0])
+        sheet.add_set(games := Contest(Rules(first_to=3), ["normal"] * 5, 1, seed).play_sets(range(1))[0][0])
         last = games[0][-1]
         assert (sheet.game_wins[last.winner].wins, sheet.round_wins[last.winner].wins) == (1, 3)
         poorer += last.chips[last.winner] < max(last.chips)

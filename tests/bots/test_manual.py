@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sysconfig
@@ -16,6 +17,7 @@ PAGE = (DOCS / "bots.md").read_text(encoding="utf-8")
 EXPECTED = {
     "normal,easy": r"normal +[45]\d\.\d%",
     "miser": r"miser:Miser +\d+\.\d%",
+    "lowest": r"program=python lowest.py +\d+\.\d%",
     "longest": r"chips: \[\d+,",
 }
 
@@ -25,7 +27,7 @@ def test_each_example_runs(command, tmp_path):
     for name, source in re.findall(r"```python\n# (\S+)\n(.*?)```", PAGE, re.S):
         (tmp_path / name).write_text(source, encoding="utf-8")
     path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
-    program, *arguments = command.split()
+    program, *arguments = shlex.split(command)
     done = subprocess.run(
         [shutil.which(program, path=path), *arguments],
         cwd=tmp_path,

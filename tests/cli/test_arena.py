@@ -1,9 +1,11 @@
 import json
 import os
+import shlex
 import signal
 import subprocess
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -37,13 +39,39 @@ class Stuck:
 
 class Mute:
     pass
+
+class First:
+    def choose(self, view):
+        return view.legal[0]
+
+class Moody(First):
+    def choose(self, view):
+        return None if random.random() < 0.02 else view.legal[0]
+"""
+# Plays its first legal card, after doing what its argument says.
+PROGRAM = """
+import json, sys, time
+
+for line in sys.stdin:
+    print(line, end="", file=sys.stderr)
+    event = json.loads(line)
+    if event["event"] == "hand":
+        round = event["round"]
+    if event["event"] == "turn":
+        exec(sys.argv[1])
+        print(event["legal"][0], flush=True)
 """
 
 
 @pytest.fixture
 def own_bots(tmp_path, monkeypatch):
     (tmp_path / "own.py").write_text(OWN_BOTS)
+    (tmp_path / "program.py").write_text(PROGRAM)
     monkeypatch.chdir(tmp_path)
+
+
+def program(action="pass"):
+    return "program=" + shlex.join([Path(sys.executable).as_posix(), "-S", "program.py", action])
 
 
 def arena(line):
@@ -86,6 +114,7 @@ def test_people_get_a_table_with_intervals(capsys):
         ("--bots easy,easy,easy --players 4", "4 seats"),
         ("--games 0", "--games"),
         ("--jobs -1", "--jobs"),
+        ("--turn-seconds 0", "--turn-seconds"),
     ],
 )
 def test_wrong_usage_names_the_cause(capsys, line, reason):
@@ -96,7 +125,9 @@ def test_wrong_usage_names_the_cause(capsys, line, reason):
 
 
 def test_an_own_bot_plays_the_same_games_on_any_number_of_processes(own_bots):
-    one, two = (arena(f"--bots own:Chatty,easy,normal --games 20 --json --jobs {jobs}") for jobs in (1, 2))
+    one, two = (
+        arena(f"--bots own:Chatty,easy,normal --games 20 --rounds 1 --json --jobs {jobs}") for jobs in (1, 2)
+    )
     assert json.loads(one.stdout)["games"] == 20
     assert one.stdout == two.stdout
     assert "thinking" in two.stderr
@@ -114,10 +145,105 @@ def test_an_own_bot_plays_the_same_games_on_any_number_of_processes(own_bots):
     ],
 )
 def test_a_faulty_bot_is_reported_without_a_traceback(own_bots, bot, jobs, reason):
-    done = arena(f"--bots easy,{bot},easy --jobs {jobs}")
+    done = arena(f"--bots easy,{bot},easy --games 4 --rounds 1 --jobs {jobs}")
     assert done.returncode == 1
     assert reason in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def contest(capfd, bot, *flags):
+    """The exit status, the one line of JSON, and standard error."""
+    status = main(
+        [
+            "arena",
+            "--json",
+            "--lang",
+            "en",
+            "--bots",
+            f"normal,{bot},casual",
+            "--jobs",
+            "1",
+            "--rounds",
+            "2",
+            *flags,
+        ]
+    )
+    printed = capfd.readouterr()
+    return status, json.loads(printed.out), printed.err
+
+
+def test_a_program_and_a_class_that_choose_alike_play_the_same_games(own_bots, capfd):
+    _, by_class, _ = contest(capfd, "own:First", "--games", "4")
+    status, by_program, _ = contest(capfd, program(), "--games", "4")
+    assert (status, by_program | {"bots": []}) == (0, by_class | {"bots": []})
+
+
+def test_a_program_is_told_what_a_table_would_tell_it(own_bots, capfd):
+    def shapes(text):
+        events = [json.loads(line) for line in text.splitlines()]
+        return {e["event"]: {name: type(value) for name, value in e.items()} for e in events}, events
+
+    command = [*ARENA[:-1], "play", "--json", "--players", "3", "--rounds", "1"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as table:
+        said = ""
+        for line in table.stdout:
+            said += line
+            if legal := json.loads(line).get("legal"):
+                print(legal[0], file=table.stdin, flush=True)
+    at_table, table_events = shapes(said)
+    in_arena, events = shapes(contest(capfd, program(), "--games", "1", "--rounds", "1")[2])
+    assert list(in_arena)[:2] == ["start", "hand"]
+    assert list(in_arena)[-2:] == ["round_end", "game_end"]
+    del at_table["code"]
+    assert {name: in_arena.get(name) for name in at_table} == at_table
+    assert events[0]["rules"] == next(e for e in table_events if e["event"] == "start")["rules"]
+    assert events[1]["cards"] == next(e for e in events if e["event"] == "round_end")["hands"][1]
+
+
+@pytest.mark.parametrize(
+    ("bot", "games", "kind", "detail"),
+    [
+        (program("time.sleep(200 * (round > 1))"), 1, "slow", "1"),
+        ("own:Stuck", 1, "slow", "1"),
+        (program("sys.exit(5)"), 6, "exited", "5"),
+        (program("print('hello')"), 6, "nonsense", "'hello'"),
+        (program("while True: sys.stdout.write('x' * 999)"), 6, "nonsense", "x" * 500),
+    ],
+    ids=["slow program", "slow class", "exit", "nonsense", "flood"],
+)
+def test_a_fault_is_one_error_event_and_every_game_is_still_played(own_bots, capfd, bot, games, kind, detail):
+    status, event, _ = contest(capfd, bot, "--games", str(games), "--turn-seconds", "1")
+    assert (status, event["event"]) == (1, "error")
+    assert bot in event["message"]
+    assert ("retired" in event["message"]) == (games > 3)
+    assert event["faults"] == [
+        {"bot": bot, "place": 1, "game": game, "kind": kind, "detail": detail} for game in (1, 2, 3)[:games]
+    ]
+    assert event["results"] == contest(capfd, "own:First", "--games", str(games))[1] | {
+        "bots": ["normal", bot, "casual"]
+    }
+
+
+def test_faults_fall_in_the_same_games_on_any_number_of_processes(own_bots):
+    one, two = (
+        arena(f"--bots own:Moody,easy,runner --games 12 --rounds 2 --json --jobs {n}") for n in (1, 2)
+    )
+    assert json.loads(one.stdout)["faults"][-1]["game"] > 3
+    assert one.stdout == two.stdout
+
+
+@pytest.mark.parametrize(
+    ("bot", "reason"),
+    [
+        ("program=./absent", "no program ./absent"),
+        ("program=", "write a command"),
+        ("program='a", "quotation"),
+    ],
+)
+def test_a_program_that_cannot_be_started_plays_no_game(own_bots, capfd, bot, reason):
+    status, event, _ = contest(capfd, bot)
+    assert (status, list(event)) == (1, ["event", "message"])
+    assert reason in event["message"]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
