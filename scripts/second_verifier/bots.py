@@ -10,7 +10,8 @@ Turn = tuple[int, int | None]
 
 def first_stray(terms: Terms, turns: list[Turn], seat: int, key: int, dealt: set[int]) -> int | None:
     """The first card of this seat's that its bot would not have played."""
-    if terms.bots == "hard" or (terms.bots == "easy" and terms.version == 1):
+    level = terms.levels[(terms.rules.seats_from(0).index(seat) - terms.members) % len(terms.levels)]
+    if level == "hard" or (level == "easy" and terms.version == 1):
         return None
     played: set[int] = set()
     for count, (mover, card) in enumerate(turns):
@@ -19,7 +20,7 @@ def first_stray(terms: Terms, turns: list[Turn], seat: int, key: int, dealt: set
         if mover == seat:
             hand = dealt - played
             legal = [fit for fit in terms.rules.playable(played) if fit in hand]
-            due = easy(legal, key, count) if terms.bots == "easy" else normal(terms.rules, legal, hand)
+            due = easy(legal, key, count) if level == "easy" else normal(terms.rules, legal, hand)
             if card != due:
                 return card
         played.add(card)

@@ -30,7 +30,7 @@ RULES = fields(
     among(5, 6),
     optional(integer(1, 999)),
 )
-OPTIONS = fields(GRACE, integer(0, 86_400), boolean, among("easy", "normal", "hard"))
+OPTIONS = fields(GRACE, integer(0, 86_400), boolean, text(2**14))
 PEOPLE = list_of(text(24), 1, 8)
 NAMED = list_of(fields(text(32), either(integer(-(2**63), 2**64), boolean, text(2**14))), 0, 64)
 CLAIMS = list_of(optional(fields(BIN32, BIN64)), 0, 8)
@@ -110,7 +110,8 @@ class Rules(NamedTuple):
 class Terms(NamedTuple):
     version: int
     rules: Rules
-    bots: str
+    levels: list[str]
+    members: int
 
 
 def in_order(named: list[list[Any]], defaults: dict[str, Any]) -> list[Any]:
@@ -146,4 +147,7 @@ def read_terms(data: bytes, keys: list[bytes], grace: int) -> Terms:
         about_chips = rules.chips != 10 or rules.sudden_death or rules.ante or rules.pay_for_cards
         require(not about_chips, "a game for points has a rule about chips")
     require(rules.chips > rules.floor, "an ante with sudden death needs more than one chip")
-    return Terms(version, rules, options[3])
+    levels = options[3].split(",")
+    known = set(levels) <= {"easy", "normal", "hard"} and len(levels) <= (7 if version > 1 else 1)
+    require(known, "the terms are malformed")
+    return Terms(version, rules, levels, members)

@@ -5,7 +5,7 @@ import json
 import re
 import tempfile
 from dataclasses import asdict, replace
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
 
 from net.log.entries import Entry
@@ -16,9 +16,15 @@ from net.log.record import RECORD_VERSION, record_chunks
 from net.log.wire import encode
 from sixes_tui.rules import PRESETS, Rules
 from sixes_tui.table.api.events import Back, Left
+from sixes_tui.table.api.practice import Outcome
 from sixes_tui.table.play.ending import ending_of
+from sixes_tui.table.play.practice_game import PracticeGame
+from sixes_tui.table.play.practice_plan import plan_for_day, plan_to_try_again
 from sixes_tui.table.play.saved import JOURNAL_ITEM
 from sixes_tui.table.state.moves import Complains
+from sixes_tui.table.storage.practice_file import PRACTICE_VERSION, write_practice
+from sixes_tui.table.storage.practice_games import practice_replay
+from sixes_tui.table.storage.reviews import REVIEW_VERSION, FiguresV1
 from sixes_tui.table.storage.summary import SUMMARY_VERSION, write_summary
 from sixes_tui.table.storage.verify import verify
 from tests.support.cheats import cheat
@@ -132,6 +138,26 @@ def _summary():
         return path.read_bytes()
 
 
+def _practice(again=False):
+    """A daily deal played to its end, or that game tried again and left after one more move."""
+    plan = plan_for_day("Ana", date(2026, 1, 1))
+    with tempfile.TemporaryDirectory() as folder:
+        path, play = Path(folder) / "practice", PracticeGame(plan)
+        while not play.game.over:
+            play.move(play.bots_card())
+        write_practice(path, "pabc", play, replace(plan.practice, par=Outcome(2, 14, 2)), 2 * 10**9)
+        if again:
+            play = PracticeGame(plan_to_try_again(practice_replay(path), 0, 2, 7))
+            play.follow(play.plan.given)
+            play.move(play.bots_card())
+            write_practice(path, "pdef", play, play.plan.practice, 2 * 10**9)
+        return path.read_bytes()
+
+
+def _review():
+    return first_line("review", REVIEW_VERSION) + pack(encode(FiguresV1(1, 31, 125_000)))
+
+
 def main():
     wanted = {f"v{RECORD_VERSION}-{name}.sixes": GAMES[name] for name in ADDED[RECORD_VERSION]}
     wanted |= {
@@ -144,6 +170,9 @@ def main():
         **wanted,
         f"v{JOURNAL_VERSION}.journal": _journal,
         f"v{SUMMARY_VERSION}.summary": _summary,
+        f"v{PRACTICE_VERSION}-daily.practice": _practice,
+        f"v{PRACTICE_VERSION}-again.practice": lambda: _practice(again=True),
+        f"v{REVIEW_VERSION}.review": _review,
     }.items():
         if not (FORMATS / name).exists():
             with seeded_secrets(name):

@@ -3,15 +3,21 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from sixes_tui.rules import Card, Game, Rules
 from sixes_tui.rules.payout import places
-from sixes_tui.table.api.events import Event, GameEnded
+from sixes_tui.table.api.events import Dealt, Event, GameEnded, Passed, Played, RoundEnded
 from sixes_tui.table.api.intents import Intent
 from sixes_tui.table.api.league import League
+from sixes_tui.table.api.practice import Practice
 from sixes_tui.table.api.views import Options, RoundResult, View
+
+if TYPE_CHECKING:
+    from sixes_tui.table.api.review import GameReview
 
 DEFAULT_PORT = 6640
 
@@ -46,7 +52,7 @@ class Player:
 
     name: str
     auto: str | None = None
-    """The level of the bot that plays this seat."""
+    """The bot that plays this seat: a level, or the person's own as `module:Class`."""
     pace: float = 0.0
     """Seconds before each bot's move and each forced pass."""
     record: Path | None = None
@@ -55,6 +61,8 @@ class Player:
     stays: bool = False
     """Here for the evening: queues at a full table or a game under way, sits out after a missed turn, and
     takes the table over if its host goes. A program that wants one game does none of that."""
+    quiet_bot: bool = False
+    """What their own bot prints is thrown away, and not sent to standard error."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +80,14 @@ class SavedGame:
     """Its rules, and its round and score when the last round ended."""
     shared: bool = False
     """The folder holds another seat of this game, open or not."""
+    practice: Practice | None = None
+
+
+@dataclass(frozen=True)
+class GivenAway:
+    decisions: int
+    chance: float
+    """Of winning the game, summed over the decisions."""
 
 
 @dataclass(frozen=True)
@@ -98,6 +114,9 @@ class PastGame:
     """You carried on without the others, who may have played on to another result."""
     cheats: tuple[int, ...] = ()
     """The seats of those who were proved to cheat."""
+    given_away: GivenAway | None = None
+    """None until the game has been reviewed."""
+    practice: Practice | None = None
 
     @property
     def places(self) -> tuple[int, ...]:
@@ -115,6 +134,21 @@ class Frame:
 
 
 @dataclass(frozen=True)
+class PlayedRound:
+    start: Game
+    """Just after the deal."""
+    hands: tuple[tuple[Card, ...] | None, ...]
+    history: tuple[tuple[int, Card | None], ...]
+    frames: tuple[int, ...]
+    """For each move of `history`, its place among the replay's frames."""
+    result: RoundResult | None
+
+    def hand_of(self, seat: int) -> tuple[Card, ...]:
+        """Empty if it was never opened, or if a bot played it for someone who had left."""
+        return () if self.result and seat in self.result.absent else self.hands[seat] or ()
+
+
+@dataclass(frozen=True)
 class Replay:
     names: tuple[str, ...]
     code: str | None
@@ -124,6 +158,34 @@ class Replay:
     head: str = ""
     ending: GameEnded | None = None
     """What a watcher was told at the end, if the record gets that far."""
+    levels: tuple[str, ...] = ()
+    """By seat: how a bot played there, or would have."""
+    people: tuple[int, ...] = ()
+    """The seats that were not bots' from the start."""
+    game_id: str = ""
+    practice: Practice | None = None
+    seed: bytes = b""
+    """Of a practice game: what fixes its deals."""
+
+    @cached_property
+    def rounds(self) -> tuple[PlayedRound, ...]:
+        """One for each deal, even if its round was void or never finished."""
+        deals = [at for at, frame in enumerate(self.frames) if isinstance(frame.event, Dealt)]
+        return tuple(self._round(deal, end) for deal, end in pairwise([*deals, len(self.frames)]))
+
+    def _round(self, deal: int, end: int) -> PlayedRound:
+        moves: dict[int, tuple[int, Card | None]] = {}
+        result = None
+        for at in range(deal, end):
+            match self.frames[at].event:
+                case Played(seat=seat, card=card):
+                    moves[at] = seat, card
+                case Passed(seat=seat):
+                    moves[at] = seat, None
+                case RoundEnded(result=ended):
+                    result = ended
+        dealt = self.frames[deal]
+        return PlayedRound(dealt.game, dealt.hands, tuple(moves.values()), tuple(moves), result)
 
 
 @dataclass(frozen=True)
@@ -188,6 +250,15 @@ class Launcher(Protocol):
 
     def play(self, player: Player, rules: Rules, options: Options) -> Client: ...
 
+    def practise(self, player: Player, rules: Rules, options: Options, code: str) -> Client:
+        """A practice game against bots, whose deals follow from `code`."""
+
+    def daily(self, player: Player) -> Client:
+        """Today's practice game. Goes back to it, if this player left it unfinished."""
+
+    def try_again(self, player: Player, replay: Replay, seat: int, round: int, turn: int = 0) -> Client:
+        """A practice game with a past game's cards, from after `turn` moves of that round."""
+
     def host(
         self,
         player: Player,
@@ -225,7 +296,8 @@ class Launcher(Protocol):
     def unfinished(self) -> list[SavedGame]:
         """The latest first, like `history`."""
 
-    def history(self) -> list[PastGame]: ...
+    def history(self) -> list[PastGame]:
+        """Practice games too."""
 
     def forget(self, game: str) -> list[Path]:
         """Deletes one seat's game, finished or not, by its id or the start of it. Returns the files."""
@@ -237,7 +309,24 @@ class Launcher(Protocol):
         """If more people signed this record to its end than your own of that game, history takes it."""
 
     def replay(self, record: Path, progress: Progress | None = None) -> Replay:
-        """Verifies the record first."""
+        """Verifies the record first. Also takes a practice game's file."""
+
+    def review(
+        self,
+        game: Path | Replay,
+        seat: int | None = None,
+        progress: Progress | None = None,
+        *,
+        name: str | None = None,
+    ) -> "GameReview":
+        """With no `seat`, it is yours: the one in history, or of several the one with `name`. `progress` may
+        raise, to stop the work."""
+
+    def seat_in(self, replay: Replay, name: str | None = None) -> int:
+        """The seat that `review` takes for yours."""
+
+    def streak(self, name: str) -> int:
+        """The days in a row, up to today or yesterday, whose daily deal this player finished."""
 
     def league(self, records: Sequence[Path] = (), progress: Progress | None = None) -> League:
         """Over these files and folders, which are verified, or else over your own games."""

@@ -1,11 +1,13 @@
 """What has just happened at a table, in order. A view says how things stand; events are for telling."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
 from sixes_tui.bots.hints import Hint
+from sixes_tui.bots.outside.faults import Fault
 from sixes_tui.rules import Card
+from sixes_tui.table.api.practice import Practice
 from sixes_tui.table.api.views import RoundResult
 
 
@@ -16,6 +18,7 @@ class Started:
     seat: int | None
     names: tuple[str, ...]
     chips: tuple[int, ...]
+    practice: Practice | None = None
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,9 @@ class GameEnded:
     carried_on: bool = False
     alone: bool = False
     """One person carried on without the others, who may have played on to another result."""
+    record: Path | None = field(default=None, compare=False)
+    """Where this computer keeps the game, for `Launcher.review`. A watcher has none."""
+    practice: Practice | None = None
 
 
 @dataclass(frozen=True)
@@ -119,6 +125,15 @@ class ClockRanOut:
     """The turn clock played for you."""
 
     card: Card
+
+
+@dataclass(frozen=True)
+class BotStumbled:
+    """Your own Python bot let you down, so `normal` played that turn."""
+
+    fault: Fault
+    retired: bool
+    """It is asked no more in this game."""
 
 
 class Objection(StrEnum):
@@ -195,6 +210,7 @@ Event = (
     | CarriedOn
     | Caught
     | ClockRanOut
+    | BotStumbled
     | NotPlayed
     | Said
     | Hinted

@@ -25,6 +25,11 @@ class Trouble(StrEnum):
     NOTHING_TO_RESUME = "nothing to resume"  # the game asked for, if any
     NO_SUCH_GAME = "no such game"  # the id given
     SEVERAL_GAMES = "several games"  # the ids that it could mean
+    NO_SUCH_SEAT = "no such seat"  # the last seat that there is
+    NOTHING_FINISHED = "nothing finished"
+    NO_SUCH_MISTAKE = "no such mistake"  # its number
+    NO_SUCH_ROUND = "no such round"  # the round asked for
+    BAD_BOT = "bad bot"  # its name, and why it could not be loaded
     GAME_IN_USE = "game in use"  # the game
     CANNOT_WRITE = "cannot write"  # the path, and the system's reason
     BAD_FILE = "bad file"  # the path, and what is wrong with it

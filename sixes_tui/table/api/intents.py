@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from sixes_tui.bots import SeatView
 from sixes_tui.rules import Card, Rules
 from sixes_tui.table.api.views import Door, Options
 
@@ -9,6 +10,18 @@ from sixes_tui.table.api.views import Door, Options
 @dataclass(frozen=True)
 class Play:
     card: Card
+
+
+@dataclass(frozen=True)
+class BotChose:
+    """The answer of your own Python bot, when it was shown `view`. No front end sends this."""
+
+    view: SeatView
+    card: Card
+
+    def __post_init__(self) -> None:
+        if self.card not in self.view.legal:
+            raise ValueError("a bot's card must be legal")
 
 
 @dataclass(frozen=True)
@@ -97,6 +110,7 @@ class ShowDoor:
 
 Intent = (
     Play
+    | BotChose
     | Ready
     | AskHint
     | Say

@@ -6,6 +6,9 @@ from enum import StrEnum
 from sixes_tui.bots import LEVELS
 from sixes_tui.rules import Card, Game, Rules
 from sixes_tui.table.api.failures import Failure
+from sixes_tui.table.api.practice import Practice
+
+MOST_BOTS = 7
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,7 @@ class Options:
     turn_clock: int = 45
     hints: bool = True
     bots: str = "normal"
+    """A level, or several with commas between them, which the bots take in turn."""
 
     def __post_init__(self) -> None:
         if any(type(getattr(self, option.name)) is not option.type for option in fields(self)):
@@ -24,8 +28,20 @@ class Options:
             raise ValueError("the grace time is from 1 second to a day")
         if not 0 <= self.turn_clock <= 86_400:
             raise ValueError("the turn clock is from 0 seconds to a day")
-        if self.bots not in LEVELS:
+        if not are_levels(self.bots):
             raise ValueError("there is no such level of bot")
+
+    @property
+    def levels(self) -> tuple[str, ...]:
+        return tuple(self.bots.split(","))
+
+    def level_of(self, bot: int) -> str:
+        """Bots count from 0 in playing order. People's seats, which come before them, count back from -1."""
+        return self.levels[bot % len(self.levels)]
+
+
+def are_levels(text: str) -> bool:
+    return text.count(",") < MOST_BOTS and set(text.split(",")) <= set(LEVELS)
 
 
 @dataclass(frozen=True)
@@ -245,6 +261,7 @@ class TableView:
     """You sit out."""
     clock: tuple[int, float] | None = None
     """The seat of the person who is thinking, and about when the turn clock plays for them."""
+    practice: Practice | None = None
 
 
 View = Connecting | LobbyView | TableView | Failure

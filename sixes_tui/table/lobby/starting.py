@@ -23,7 +23,7 @@ def first_entry(lineup: list[Guest], rules: Rules, options: Options, *, newest: 
     """In the highest version that they all speak."""
     names, members = tuple(guest.name for guest in lineup), tuple(guest.member for guest in lineup)
     version = min(newest, *(guest.hello.version for guest in lineup))
-    agreed = options.bots == "hard" and all(HARD_EDITION in guest.hello.hard_editions for guest in lineup)
+    agreed = "hard" in options.levels and all(HARD_EDITION in guest.hello.hard_editions for guest in lineup)
     claims: list[Claim | None] = []
     for claim in (guest.hello.claim for guest in lineup):
         # Two windows of one player may both sit down, but only the first plays under its key.

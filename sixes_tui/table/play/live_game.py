@@ -12,7 +12,18 @@ from net.session.messages import MAX_ADDRESSES, Doubled, Entries, Have, Note
 from net.session.session import Session
 from sixes_tui.table.api.events import Caught, Event, RoundEnded, Said
 from sixes_tui.table.api.failures import Deserted, Trouble
-from sixes_tui.table.api.intents import AskHint, CarryOn, Intent, Play, Ready, Rejoin, Rematch, Say, SetPace
+from sixes_tui.table.api.intents import (
+    AskHint,
+    BotChose,
+    CarryOn,
+    Intent,
+    Play,
+    Ready,
+    Rejoin,
+    Rematch,
+    Say,
+    SetPace,
+)
 from sixes_tui.table.api.text import MAX_CHAT, clean
 from sixes_tui.table.api.views import TableView
 from sixes_tui.table.lobby.messages import Hello, Knock, Outbox, PeerMessage, TurnedAway
@@ -134,6 +145,8 @@ class LiveGame:
         match intent:
             case Play() if self.turns:
                 self.turns.play(intent.card, now)
+            case BotChose() if self.turns:
+                self.turns.answer = intent
             case Ready() if self.turns:
                 self.turns.ready(now)
             case AskHint() if self.turns:

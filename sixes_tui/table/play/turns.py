@@ -6,11 +6,12 @@ from collections import deque
 
 from net.log.wire import encode
 from net.session.session import Session
-from sixes_tui.bots import SeatView, make_bot
+from sixes_tui.bots import LEVELS, SeatView, make_bot
 from sixes_tui.bots.hints import hint
 from sixes_tui.bots.published import published_card
 from sixes_tui.rules import Card
 from sixes_tui.table.api.events import ClockRanOut, Event, Hinted, NotPlayed, Objection, YourTurn
+from sixes_tui.table.api.intents import BotChose
 from sixes_tui.table.api.views import Stage
 from sixes_tui.table.play.hands import Hands
 from sixes_tui.table.state.game_state import LONGEST_HOLD, SLOWEST_PACE, GameState
@@ -38,12 +39,16 @@ class Turns:
         """The person sits out; their only legal card is played for them."""
         self.legal: Hand = ()
         """Not empty while the table waits for the person."""
+        self.question: SeatView | None = None
+        """Set while it waits for the person's own Python bot."""
+        self.answer: BotChose | None = None
         self.wake_at = math.inf
         self._session, self._hands, self._seat, self._events = session, hands, seat, events
-        self._options = session.chain.ledger.game_state.setup.options
+        self._setup = session.chain.ledger.game_state.setup
+        self._options = self._setup.options
         self._auto_level = auto
-        self._own_bot = make_bot(auto or "normal", rng)
-        """Plays the person's seat: always with `auto`, and otherwise when the turn clock runs out."""
+        self._own_bot = make_bot(auto if auto in LEVELS else "normal", rng)
+        """Plays the person's seat: if `auto` is a level, and otherwise when the turn clock runs out."""
         self._chosen: tuple[bytes, Card | None] = b"", None
         """The head, and the card for the turn that follows it."""
         self._ready_at = -math.inf
@@ -65,7 +70,7 @@ class Turns:
 
     def step(self, now: float) -> None:
         """Make at most one move, so that it is sent before the next is worked out."""
-        self.legal, self.wake_at = (), math.inf
+        self.legal, self.question, self.wake_at = (), None, math.inf
         game_state = self._session.chain.ledger.game_state
         if not self._session.my_turn or game_state.round is None or game_state.condemned:
             return
@@ -98,9 +103,12 @@ class Turns:
         view = self._view(state, seat)
         began = self._session.since if self.away else max(self._session.since, self._ready_at)
         sitting_out = self.away and seat == self._seat
-        level = self._auto_level if seat == self._seat else self._options.bots
+        level = self._auto_level if seat == self._seat else self._setup.level_of(seat)
         if view.legal and level is None and not sitting_out:
             self._await_person(state, view, began, now)
+            return
+        if view.legal and level not in (None, *LEVELS) and not sitting_out and not self._answered(view):
+            self.question = view
             return
         # Choose first and wait out the rest, or the time taken would tell how many cards were legal.
         ledger = self._session.chain.ledger
@@ -120,8 +128,11 @@ class Turns:
         if not view.legal:
             return None
         if view.seat == self._seat:
-            return self._own_bot.choose(view)
-        return published_card(self._options.bots, view, self._hands.secret(state, view.seat).key)
+            return self._answered(view) or self._own_bot.choose(view)
+        return published_card(self._setup.level_of(view.seat), view, self._hands.secret(state, view.seat).key)
+
+    def _answered(self, view: SeatView) -> Card | None:
+        return self.answer.card if self.answer and self.answer.view == view else None
 
     def _await_person(self, state: Round, view: SeatView, began: float, now: float) -> None:
         ledger = self._session.chain.ledger

@@ -5,9 +5,9 @@ import errno
 import os
 import secrets
 import time
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,33 +22,30 @@ from sixes_tui.table.api.client import (
     DEFAULT_PORT,
     Client,
     NearbyTable,
-    PastGame,
     Player,
     Progress,
     Replay,
-    SavedGame,
-    Verdict,
 )
-from sixes_tui.table.api.events import LatestInUse
+from sixes_tui.table.api.events import Event, LatestInUse
 from sixes_tui.table.api.failures import Failure, Trouble
-from sixes_tui.table.api.league import League
 from sixes_tui.table.api.text import MAX_NAME, clean
 from sixes_tui.table.api.views import Options
 from sixes_tui.table.lobby.joining import UnderWay
+from sixes_tui.table.play.practice_plan import Plan, plan_for_code, plan_for_day, plan_to_try_again
 from sixes_tui.table.play.saved import Ticket
 from sixes_tui.table.runtime import announcements
+from sixes_tui.table.runtime.own_bot import own_bot_of
 from sixes_tui.table.runtime.peer import Peer
 from sixes_tui.table.runtime.peer_io import PeerIO
+from sixes_tui.table.runtime.practice_client import PracticeClient
 from sixes_tui.table.runtime.runner import Runner
-from sixes_tui.table.storage import true_record
+from sixes_tui.table.runtime.stored_games import StoredGames
 from sixes_tui.table.storage.crypto_check import check_library
 from sixes_tui.table.storage.lobby_seat import LobbySeat
 from sixes_tui.table.storage.player_key import player_key
-from sixes_tui.table.storage.replay import load_replay
 from sixes_tui.table.storage.room_file import RoomFile
-from sixes_tui.table.storage.store import Store, game_of, latest_first, may_belong_to, writing
+from sixes_tui.table.storage.store import game_of, latest_first, may_belong_to, writing
 from sixes_tui.table.storage.unfinished import Unfinished
-from sixes_tui.table.storage.verify import verify
 
 if TYPE_CHECKING:
     from net.transport.mesh import Mesh
@@ -58,16 +55,25 @@ OLD_TABLE_WAIT = 1.2
 """Seconds to try an unfinished game's other peers when its host does not answer."""
 
 
-class TableLauncher:
-    def __init__(self, store: Path) -> None:
-        self._store = Store(store)
-
+class TableLauncher(StoredGames):
     def play(self, player: Player, rules: Rules, options: Options) -> Client:
         self._prepare(player)
-        peer = self._peer(player, _ticket(player), ())
-        peer.host(rules, replace(options, turn_clock=0), start_at=1)
-        peer.step(time.monotonic())
-        return Runner(PeerIO(peer, None, self._store, player.record))
+        with own_bot_of(player) as bot:
+            peer = self._peer(player, _ticket(player), ())
+            peer.host(rules, replace(options, turn_clock=0), start_at=1)
+            peer.step(time.monotonic())
+            return Runner(PeerIO(peer, None, self._store, player.record), own_bot=bot)
+
+    def practise(self, player: Player, rules: Rules, options: Options, code: str) -> Client:
+        return self._practise(player, plan_for_code(player.name, rules, options, code))
+
+    def daily(self, player: Player) -> Client:
+        plan = plan_for_day(player.name, date.today())
+        begun = (each for each in self._practice.like(plan) if each.plan.practice.day and not each.game.over)
+        return self._practise(player, next((each.path for each in begun if not in_use(each.path)), plan))
+
+    def try_again(self, player: Player, replay: Replay, seat: int, round: int, turn: int = 0) -> Client:
+        return self._practise(player, plan_to_try_again(replay, seat, round, turn))
 
     def host(
         self,
@@ -78,9 +84,14 @@ class TableLauncher:
         start_at: int | None = None,
     ) -> Client:
         self._prepare(player)
-        peer, mesh = self._listen(player, _ticket(player), port)
-        peer.host(rules, options, start_at)
-        return Runner(PeerIO(peer, mesh, self._store, player.record), announcer=_announcer(player, peer))
+        with own_bot_of(player) as bot:
+            peer, mesh = self._listen(player, _ticket(player), port)
+            peer.host(rules, options, start_at)
+            return Runner(
+                PeerIO(peer, mesh, self._store, player.record),
+                announcer=_announcer(player, peer),
+                own_bot=bot,
+            )
 
     def serve(
         self,
@@ -120,14 +131,16 @@ class TableLauncher:
             peer.join(time.monotonic(), watch=True)
             return Runner(PeerIO(peer, mesh, self._store, player.record))
         self._prepare(player)
-        seat = LobbySeat.find(self._store.folder, name=clean(player.name, MAX_NAME), addresses=typed)
-        own = frozenset(game.game for game in self._store.unfinished() if self._belongs_to(game, player))
-        peer_io = self._knock(player, typed, seat, own)
-        return Runner(
-            peer_io,
-            announcer=_announcer(player, peer_io.peer),
-            fall_back=lambda failure: self._old_seat(player, typed, failure),
-        )
+        with own_bot_of(player) as bot:
+            seat = LobbySeat.find(self._store.folder, name=clean(player.name, MAX_NAME), addresses=typed)
+            own = frozenset(game.game for game in self._store.unfinished() if self._belongs_to(game, player))
+            peer_io = self._knock(player, typed, seat, own)
+            return Runner(
+                peer_io,
+                announcer=_announcer(player, peer_io.peer),
+                fall_back=lambda failure: self._old_seat(player, typed, failure),
+                own_bot=bot,
+            )
 
     def resume(
         self,
@@ -137,7 +150,8 @@ class TableLauncher:
         *,
         name: str | None = None,
     ) -> Client:
-        journals = latest_first(self._store.folder, "*.journal")
+        saved = latest_first(self._store.folder, "*.journal") | self._practice.to_resume(game, name)
+        journals = dict(sorted(saved.items(), key=lambda item: item[1], reverse=True))
         paths = [path for path in journals if path.stem.startswith(game or "") and may_belong_to(path, name)]
         free = next((path for path in paths if not in_use(path)), None)
         if not game and (
@@ -146,43 +160,15 @@ class TableLauncher:
             return self._back_to_lobby(player, seat, free)
         if not paths:
             raise Failure(Trouble.NOTHING_TO_RESUME, game or "")
-        self._prepare(player)
         path = free or paths[0]
-        peer_io = self._reopen(player, path, progress=progress)
-        return Runner(
-            peer_io,
-            announcer=_announcer(player, peer_io.peer) if peer_io.mesh else None,
-            notices=() if game_of(path) == game_of(paths[0]) else (LatestInUse(paths[0].stem),),
-        )
-
-    def unfinished(self) -> list[SavedGame]:
-        seats = Counter(map(game_of, self._store.journals()))
-        return [
-            replace(game.shown, shared=seats[game_of(game.path)] > 1) for game in self._store.unfinished()
-        ]
-
-    def history(self) -> list[PastGame]:
-        return true_record.history(self._store)
-
-    def forget(self, game: str) -> list[Path]:
-        return self._store.forget(game)
-
-    def newer(self) -> list[Path]:
-        return self._store.newer()
-
-    def verify(self, record: Path, progress: Progress | None = None) -> Verdict:
-        verdict = verify(record, progress=progress)
-        return replace(verdict, preferred=true_record.prefer(self._store, record))
-
-    def replay(self, record: Path, progress: Progress | None = None) -> Replay:
-        replay = load_replay(record, progress)
-        true_record.prefer(self._store, record)
-        return replay
-
-    def league(self, records: Sequence[Path] = (), progress: Progress | None = None) -> League:
-        from sixes_tui.table.storage.league import league
-
-        return league(self._store, records, progress)
+        notices = () if game_of(path) == game_of(paths[0]) else (LatestInUse(paths[0].stem),)
+        if path.suffix == ".practice":
+            return self._practise(player, path, notices)
+        self._prepare(player)
+        with own_bot_of(player) as bot:
+            peer_io = self._reopen(player, path, progress=progress)
+            announcer = _announcer(player, peer_io.peer) if peer_io.mesh else None
+            return Runner(peer_io, announcer=announcer, notices=notices, own_bot=bot)
 
     def browse(
         self, bind: str | None, listener: Callable[[tuple[NearbyTable, ...] | None], None]
@@ -194,6 +180,11 @@ class TableLauncher:
         self._store.prepare()
         if player.record:
             _check_writable(player.record)
+
+    def _practise(self, player: Player, game: Plan | Path, notices: tuple[Event, ...] = ()) -> Client:
+        self._prepare(player)
+        with own_bot_of(player) as bot:
+            return PracticeClient(self._store, player, game, bot, notices)
 
     def _knock(
         self,
@@ -221,7 +212,11 @@ class TableLauncher:
             with contextlib.suppress(OSError):
                 os.utime(seat.file.path, (time.time(), latest_game.stat().st_mtime - 1))
         player = replace(player, bind=player.bind or seat.ticket.loopback, password=seat.ticket.password)
-        return Runner(self._knock(player, seat.ticket.joined, seat))
+        with contextlib.ExitStack() as undo:
+            undo.callback(seat.file.close)
+            with own_bot_of(player) as bot:
+                undo.pop_all()
+                return Runner(self._knock(player, seat.ticket.joined, seat), own_bot=bot)
 
     def _old_seat(self, player: Player, typed: tuple[str, ...], failure: Failure) -> PeerIO | None:
         """Joining failed. If that is because we already have a seat there, go back to it."""

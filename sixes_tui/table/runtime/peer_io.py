@@ -5,6 +5,7 @@ import logging
 import math
 import threading
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -56,6 +57,8 @@ class PeerIO:
         self._dials: frozenset[str] = frozenset()
         self._seated: frozenset[bytes] = frozenset()
         self._broken = False
+        self._kept: Path | None = None
+        """The latest game's record in the games folder."""
         self._look_at = time.monotonic() + ADDRESS_CHECK
 
     def wake(self) -> None:
@@ -111,7 +114,7 @@ class PeerIO:
         events: list[Event] = []
         for event in output.events:
             events += (
-                [*self._keep_record(output.ended), event]
+                [*self._keep_record(output.ended), replace(event, record=self._kept)]
                 if output.ended and isinstance(event, GameEnded)
                 else [event]
             )
@@ -160,6 +163,7 @@ class PeerIO:
             except Failure as failure:
                 journal.close()  # It stays, so `sixes resume` can try again.
                 failures.append(failure)
+        self._kept = copy
         if self._record:
             try:
                 write_record(self._record, live.chain)

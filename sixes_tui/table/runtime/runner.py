@@ -13,6 +13,7 @@ from sixes_tui.table.api.intents import Intent
 from sixes_tui.table.api.views import View
 from sixes_tui.table.play.saved import Ticket
 from sixes_tui.table.runtime.announcements import TableAnnouncer
+from sixes_tui.table.runtime.own_bot import OwnBot
 from sixes_tui.table.runtime.peer_io import PeerIO
 
 log = logging.getLogger(__name__)
@@ -29,6 +30,7 @@ class Runner:
         announcer: TableAnnouncer | None = None,
         fall_back: Callable[[Failure], PeerIO | None] = lambda failure: None,
         notices: tuple[Event, ...] = (),
+        own_bot: OwnBot | None = None,
     ) -> None:
         """`fall_back` may offer a second try, once, when the first fails. `notices` are told first."""
         self._peer_io, self._announcer, self._fall_back = peer_io, announcer, fall_back
@@ -36,7 +38,7 @@ class Runner:
         self._thread: threading.Thread | None = None
         self._closing = self._leaving = False
         self._view: View | None = None
-        self._notices = notices
+        self._notices, self._own_bot = notices, own_bot
 
     @property
     def ticket(self) -> Ticket:
@@ -57,6 +59,8 @@ class Runner:
         self._leaving, self._closing = leaving, True
         if self._thread is None:
             self._peer_io.close(leaving=False)
+            if self._own_bot:
+                self._own_bot.close()
             return
         self._peer_io.wake()
         if self._thread is not threading.current_thread():
@@ -79,6 +83,8 @@ class Runner:
             log.exception("the table stopped on an error of its own")
             listener(Update(Failure(Trouble.INTERNAL, type(error).__name__)))
         finally:
+            if self._own_bot:
+                self._own_bot.close()
             if self._announcer:
                 self._announcer.close()
 
@@ -100,6 +106,11 @@ class Runner:
             peer_io.close(leaving=self._leaving, failure=failure)
 
     def _publish(self, listener: Callable[[Update], None], events: list[Event]) -> None:
+        if self._own_bot:
+            live = self._peer_io.peer.live
+            events = self._own_bot.attend(
+                live.turns.question if live and live.turns else None, events, self.send
+            )
         view = self._peer_io.peer.view(time.monotonic())
         if not events and view == self._view:
             return

@@ -86,9 +86,16 @@ class Setup:
     @property
     def bots_checked(self) -> bool:
         """Whether this release can work out again each card that the bots must play."""
-        if self.options.bots == "hard":
+        return all(map(self.checks, self.options.levels))
+
+    def checks(self, level: str) -> bool:
+        if level == "hard":
             return self.hard_edition == HARD_EDITION
-        return self.options.bots == "normal" or self.version > 1
+        return level == "normal" or self.version > 1
+
+    def level_of(self, seat: int) -> str:
+        """How a bot plays in this seat."""
+        return self.options.level_of(self._seats.index(seat) - len(self.people))
 
     @cached_property
     def _seats(self) -> tuple[int, ...]:

@@ -45,11 +45,13 @@ class OptionsV1:
     bots: str
 
     def __post_init__(self) -> None:
-        self.read()
+        if len(self.read().levels) > 1:
+            raise ValueError("version 1 has one level for all the bots")
 
     @classmethod
     def of(cls, options: Options) -> "OptionsV1":
-        return cls(*(getattr(options, field.name) for field in fields(cls)))
+        """Of several levels, keeps the first."""
+        return cls(options.grace, options.turn_clock, options.hints, options.levels[0])
 
     def read(self) -> Options:
         return Options(**asdict(self))

@@ -27,7 +27,7 @@ MOST_PROCESSES = 8
 FEWEST_BYTES_TO_SHARE = 200_000
 """Less is verified in the time that a process takes to start, and not much more."""
 
-_COMPANIONS = {".summary", ".journal", ".lock", ".seat", ".room"}
+_COMPANIONS = {".summary", ".journal", ".lock", ".seat", ".room", ".practice", ".review"}
 """What Sixes itself keeps beside its records."""
 
 _Outcome = SummaryV2 | str

@@ -54,6 +54,10 @@ _CAUSES = {
     rb"sixes summary ": (
         "this is not a Sixes record but a game's summary; the record has the same name, ending in .sixes"
     ),
+    rb"sixes practice ": (
+        "this is not a Sixes record but a practice game, whose deals were no secret and have no proofs;"
+        " sixes review and sixes replay open it"
+    ),
     rb"sixes record \d+\r": _LINE_ENDS,
     rb"sixes record \d+[ \t]": _AS_TEXT,
     rb"\xef\xbb\xbfsixes ": f"the file was saved as text, and got a byte order mark (BOM); {_AGAIN}",

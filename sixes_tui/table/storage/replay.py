@@ -29,8 +29,18 @@ def load_replay(path: Path, progress: Progress | None = None) -> Replay:
     frames = tuple(_frames(steps))
     if not frames:
         raise Failure(Trouble.BAD_FILE, f"{path}: the record ends before the first deal")
+    setup = latest[0].setup
     return Replay(
-        verdict.names, verdict.code, frames, latest[0].results, verdict.finished, verdict.head, verdict.ending
+        verdict.names,
+        verdict.code,
+        frames,
+        latest[0].results,
+        verdict.finished,
+        verdict.head,
+        verdict.ending,
+        levels=tuple(map(setup.level_of, range(setup.rules.players))),
+        people=tuple(map(setup.seat_of, range(len(setup.people)))),
+        game_id=verdict.game_id,
     )
 
 

@@ -34,7 +34,7 @@ ID_LENGTH = 12
 STALE_DRAFT = 600
 """Seconds, far more than any write takes."""
 
-_GAME_FILES = (".journal", ".sixes", ".summary", ".alone")
+_GAME_FILES = (".journal", ".sixes", ".summary", ".alone", ".practice", ".review")
 _NEWER = (NewerFormat, NeedsNewer)
 UNREADABLE = (OSError, BadFile, CutShort, Malformed, Refused)
 
@@ -142,10 +142,10 @@ class Store:
         return list(latest_first(self.folder, "*.journal"))
 
     def unfinished(self) -> list[Unfinished]:
-        return _readable(self.journals(), lambda path: None if in_use(path) else read_unfinished(path))
+        return readable(self.journals(), lambda path: None if in_use(path) else read_unfinished(path))
 
     def history(self, prefix: str = "") -> list[PastGame]:
-        games = _readable(self.folder.glob(f"{prefix}*.summary"), read_summary)
+        games = readable(self.folder.glob(f"{prefix}*.summary"), read_summary)
         return sorted(games, key=lambda game: game.ended, reverse=True)
 
     def forget(self, game: str) -> list[Path]:
@@ -170,12 +170,12 @@ class Store:
 
     def newer(self) -> list[Path]:
         """The journals and the records of the games that a newer Sixes made."""
-        journals = [path for path in self.journals() if _is_newer(path, read_unfinished)]
-        summaries = [path for path in sorted(self.folder.glob("*.summary")) if _is_newer(path, read_summary)]
+        journals = [path for path in self.journals() if is_newer(path, read_unfinished)]
+        summaries = [path for path in sorted(self.folder.glob("*.summary")) if is_newer(path, read_summary)]
         return journals + [path.with_suffix(".sixes") for path in summaries]
 
 
-def _readable(paths: Iterable[Path], read: Callable[[Path], T | None]) -> list[T]:
+def readable(paths: Iterable[Path], read: Callable[[Path], T | None]) -> list[T]:
     found = []
     for path in paths:
         try:
@@ -186,7 +186,7 @@ def _readable(paths: Iterable[Path], read: Callable[[Path], T | None]) -> list[T
     return found
 
 
-def _is_newer(path: Path, read: Callable[[Path], object]) -> bool:
+def is_newer(path: Path, read: Callable[[Path], object]) -> bool:
     try:
         read(path)
     except UNREADABLE as error:

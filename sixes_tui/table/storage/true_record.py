@@ -59,6 +59,7 @@ def _replace(own: PastGame, record: Path) -> bool:
             write_whole(aside, [own.record.read_bytes()])
         with open_record_file(record) as file:
             write_whole(own.record, [file.read()])
+        own.record.with_suffix(".review").unlink(missing_ok=True)
         summary, game = own.record.with_suffix(".summary"), bytes.fromhex(verdict.game_id)
         write_summary(
             summary, game, states[0], verdict.ending, own.you, own.ended, cheats_in(verdict, states[0])
