@@ -61,6 +61,10 @@ def _run(args: argparse.Namespace, context: Context) -> int:
         from sixes_tui.cli import reports
 
         return reports.COMMANDS[args.command](args, context)
+    if args.command == "review":
+        from sixes_tui.cli.review import review
+
+        return review(args, context)
     if args.command == "serve":
         from sixes_tui.cli.serve import serve
 

@@ -12,7 +12,7 @@ from sixes_tui.bots import LEVELS
 from sixes_tui.cli import arena, house
 from sixes_tui.table.api.client import DEFAULT_PORT
 from sixes_tui.table.api.text import MAX_NAME, clean
-from sixes_tui.table.api.views import Options
+from sixes_tui.table.api.views import MOST_BOTS, Options, are_levels
 from sixes_tui.ui.console import decode_line
 from sixes_tui.ui.language import LANGUAGES, _
 from sixes_tui.ui.look import Look, to_ascii
@@ -47,6 +47,12 @@ class _Parser(argparse.ArgumentParser):
         super()._print_message(to_ascii(message) if ascii else message, file)
 
 
+def names_a_class(text: str) -> bool:
+    from sixes_tui.bots.outside.python_bot import names_a_class  # Only for those who have a bot of their own.
+
+    return names_a_class(text)
+
+
 def asked_language(arguments: Sequence[str]) -> str | None:
     """The value of --lang, which is needed before the parser and its help can be built."""
     for flag, value in zip(arguments, [*arguments[1:], ""], strict=False):
@@ -70,6 +76,10 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     ):
         args.usage_error(
             _("--password takes no value, which others could read. It asks for one, or set SIXES_PASSWORD.")
+        )
+    if args.command in ("host", "serve") and any(word.partition("=")[0] == "--deal" for word in unknown):
+        args.usage_error(
+            _("A practice deal is no secret, so it cannot be hosted. “sixes play” takes --deal.")
         )
     if unknown:
         args.usage_error(_("not understood: {words}").format(words=clean(" ".join(unknown), 200)))
@@ -100,7 +110,9 @@ def build_parser(arguments: Sequence[str] | None = None) -> argparse.ArgumentPar
                 add(sub)
         return sub.add_argument
 
-    command("play", _("play against bots"), _name_flag, _seat_flags, _table_flags, house.add_arguments)
+    add = command("play", _("play against bots"), _name_flag, _seat_flags, _table_flags, house.add_arguments)
+    add("--deal", type=_code, metavar="CODE", help=_("practise: any text fixes the deals"))
+    command("daily", _("practise on today's deal, the same for everyone"), _name_flag, _seat_flags)
     sitting = (_name_flag, _seat_flags, _network_flags)
     hosting = (*sitting, _host_flags, _ssh_flag, _table_flags, house.add_arguments)
     command("host", _("open a table for friends"), *hosting, _games_flag)
@@ -119,7 +131,11 @@ def build_parser(arguments: Sequence[str] | None = None) -> argparse.ArgumentPar
     _takes_file(
         add("file", type=_path, nargs="?", metavar="FILE", help=_("the record (default: the latest)"))
     )
-    command("history", _("list your games and win rates"))
+    command("review", _("see what your choices cost, and try them again"), _review_flags, _seat_flags)
+    add = command("history", _("list your games and win rates"))
+    add(
+        "--review", action="store_true", help=_("first review your latest games, to see if you are improving")
+    )
     add = command("league", _("show the league's standings"))
     meaning = _("records, and folders of them (default: your own games)")
     _takes_file(add("records", type=_path, nargs="*", metavar="FILE|FOLDER", help=meaning))
@@ -159,7 +175,8 @@ def _name_flag(parser: argparse.ArgumentParser) -> None:
 
 def _seat_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--auto", type=str.lower, choices=LEVELS, help=_("let a bot play your seat"))
+    meaning = _("let a bot play your seat: easy, normal, hard, or your own as module:Class")
+    add("--auto", type=_bot, choices=_OrMore(names_a_class), metavar="BOT", help=meaning)
     add("--pace", type=_pace, metavar="SECONDS", help=_("the pause before each bot's move"))
     _takes_file(add("--record", type=_path, metavar="FILE", help=_("also write the game's record here")))
 
@@ -196,8 +213,58 @@ def _games_flag(parser: argparse.ArgumentParser) -> None:
 
 def _table_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--bots", type=str.lower, choices=LEVELS, default=Options().bots, help=_("how well the bots play"))
+    meaning = _("how well the bots play: easy, normal, hard, or one for each, with commas")
+    add(
+        "--bots",
+        type=_levels,
+        choices=_OrMore(are_levels),
+        default=Options().bots,
+        metavar="LEVEL",
+        help=meaning,
+    )
     add("--no-hints", action="store_true", help=_("turn hints off"))
+
+
+def _review_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    _takes_file(
+        add("file", type=_path, nargs="?", metavar="FILE", help=_("the record (default: the latest)"))
+    )
+    add("--seat", type=_whole(0, MOST_BOTS), metavar="N", help=_("the seat, from 0 (default: yours)"))
+    add = parser.add_mutually_exclusive_group().add_argument
+    meaning = _("play on from mistake N, with the same cards")
+    add("--try", dest="try_mistake", type=_whole(1, MAX_GAMES), metavar="N", help=meaning)
+    add("--try-round", type=_whole(1, MAX_GAMES), metavar="N", help=_("play on from the start of round N"))
+
+
+class _OrMore(list[str]):
+    """The levels, for completion to offer, and whatever else passes a test."""
+
+    def __init__(self, test: Callable[[str], bool]) -> None:
+        super().__init__(LEVELS)
+        self._test = test
+
+    def __contains__(self, text: object) -> bool:
+        return text in LEVELS or self._test(str(text))
+
+
+def _bot(text: str) -> str:
+    return text if ":" in text else text.lower()
+
+
+def _levels(text: str) -> str:
+    return ",".join(level.strip() for level in text.lower().split(","))
+
+
+def _code(text: str) -> str:
+    data = os.fsencode(text)
+    try:
+        code = data.decode().strip()
+    except UnicodeDecodeError:
+        code = data.decode("latin-1").strip()
+    if code:
+        return code
+    raise argparse.ArgumentTypeError(_("needs at least one visible character"))
 
 
 def _takes_file(action: Any) -> None:

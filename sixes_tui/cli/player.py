@@ -33,6 +33,7 @@ def chosen_player(args: argparse.Namespace, context: Context) -> Player:
         bind=(args.bind or os.environ.get("SIXES_BIND", "")).strip() or None,
         password=os.environ.get("SIXES_PASSWORD") or (_ask_password() if args.password else None),
         stays=person or context.guest or args.games is not None,
+        quiet_bot=context.mode is Mode.SCREEN,
     )
 
 

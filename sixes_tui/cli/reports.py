@@ -9,6 +9,7 @@ from sixes_tui.cli.player import chosen_player
 from sixes_tui.ui.app.opening import History, LeagueOf, Replaying
 from sixes_tui.ui.language import _
 from sixes_tui.ui.progress import shown_progress
+from sixes_tui.ui.trend import catch_up
 
 
 def verify(args: argparse.Namespace, context: Context) -> int:
@@ -28,7 +29,7 @@ def replay(args: argparse.Namespace, context: Context) -> int:
     if context.mode is Mode.SCREEN:
         return context.screen(Replaying(args.file), chosen_player(args, context))
     from sixes_tui.ui import json_lines, json_reports
-    from sixes_tui.ui.plain.replay import step_through
+    from sixes_tui.ui.plain.replay import marks_for, step_through
 
     tables = launcher()
     record: Path | None = args.file or next((game.record for game in tables.history()), None)
@@ -44,7 +45,12 @@ def replay(args: argparse.Namespace, context: Context) -> int:
         for line in json_reports.replay_json(game):
             json_lines.emit(context.console, line)
     else:
-        step_through(game, context.console, context.settings.current)
+        step_through(
+            game,
+            context.console,
+            context.settings.current,
+            marks_for(tables, game, context.console, context.settings.current.name),
+        )
     return 0
 
 
@@ -55,11 +61,17 @@ def history(args: argparse.Namespace, context: Context) -> int:
     from sixes_tui.ui.plain import reports
 
     tables = launcher()
+    if args.review:
+        with shown_progress(plain=args.plain, wanted=not args.json) as progress:
+            catch_up(tables, progress)
     past, unfinished, newer = tables.history(), tables.unfinished(), tables.newer()
+    streak = tables.streak(chosen_player(args, context).name) if any(game.practice for game in past) else 0
     if context.mode is Mode.JSON:
-        json_lines.emit(context.console, json_reports.history_json(past, unfinished, newer))
+        json_lines.emit(context.console, json_reports.history_json(past, unfinished, newer, streak))
     else:
-        context.console.say(*reports.history_lines(past, newer), *reports.unfinished_lines(unfinished))
+        context.console.say(
+            *reports.history_lines(past, newer, streak), *reports.unfinished_lines(unfinished)
+        )
     return 0
 
 

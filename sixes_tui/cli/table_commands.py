@@ -1,4 +1,4 @@
-"""The commands that end up at a table: the menu, play, host, join, resume, and the SSH door's guest."""
+"""The commands that lead to a table: the menu, play, daily, host, join, resume, and the SSH door's guest."""
 
 import argparse
 from collections.abc import Callable
@@ -30,9 +30,20 @@ def menu(args: argparse.Namespace, context: Context) -> int:
 
 
 def play(args: argparse.Namespace, context: Context) -> int:
-    rules = chosen_rules(args)
     options = Options(turn_clock=0, hints=not args.no_hints, bots=args.bots)
-    return _sit(args, context, lambda player: launcher().play(player, rules, options))
+    bots = len(options.levels)
+    rules = chosen_rules(args, bots + 1 if bots > 1 else None)
+    if bots >= rules.players:
+        raise UsageError(
+            _("--bots names {n} bots, and the table has {seats} seats.").format(n=bots, seats=rules.players)
+        )
+    if args.deal is not None:
+        return sit(args, context, lambda player: launcher().practise(player, rules, options, args.deal))
+    return sit(args, context, lambda player: launcher().play(player, rules, options))
+
+
+def daily(args: argparse.Namespace, context: Context) -> int:
+    return sit(args, context, lambda player: launcher().daily(player))
 
 
 def host(args: argparse.Namespace, context: Context) -> int:
@@ -60,7 +71,7 @@ def join(args: argparse.Namespace, context: Context) -> int:
             return nearby.list_as_json(launcher(), player.bind, context.console)
         if (address := nearby.choose(launcher(), player.bind, context.console)) is None:
             return 0
-    return _sit(args, context, lambda player: launcher().join(player, address, watch=args.watch), player)
+    return sit(args, context, lambda player: launcher().join(player, address, watch=args.watch), player)
 
 
 def resume(args: argparse.Namespace, context: Context) -> int:
@@ -78,7 +89,7 @@ def resume(args: argparse.Namespace, context: Context) -> int:
 
 
 def guest(args: argparse.Namespace, context: Context) -> int:
-    return sit_as_guest(args.address, context, lambda join: _sit(args, context, join))
+    return sit_as_guest(args.address, context, lambda join: sit(args, context, join))
 
 
 def _sit_by_door(
@@ -89,7 +100,7 @@ def _sit_by_door(
     player: Player | None = None,
 ) -> int:
     with Doorway(context, ssh=args.ssh) as doorway:
-        return _sit(
+        return sit(
             args,
             context,
             lambda player: doorway.beside(open_table(player), player),
@@ -99,7 +110,7 @@ def _sit_by_door(
         )
 
 
-def _sit(
+def sit(
     args: argparse.Namespace,
     context: Context,
     open_table: Callable[[Player], Client],
@@ -119,7 +130,13 @@ def _sit(
 
     _before_plain(args, context)
     return run_plain(
-        open_table(player), context.console, context.settings.current, player, guest=context.guest, stay=stay
+        open_table(player),
+        context.console,
+        context.settings.current,
+        player,
+        guest=context.guest,
+        stay=stay,
+        launcher=launcher(),
     )
 
 
@@ -131,4 +148,12 @@ def _before_plain(args: argparse.Namespace, context: Context) -> None:
         )
 
 
-COMMANDS = {None: menu, "play": play, "host": host, "join": join, "resume": resume, "guest": guest}
+COMMANDS = {
+    None: menu,
+    "play": play,
+    "daily": daily,
+    "host": host,
+    "join": join,
+    "resume": resume,
+    "guest": guest,
+}

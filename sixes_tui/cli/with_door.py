@@ -23,7 +23,8 @@ _log = logging.getLogger(__name__)
 
 def with_door(client: Client, player: Player, *, ssh: int | None) -> Client:
     """`client` comes straight from the launcher. With no port, a resumed game gets back the door it had."""
-    assert isinstance(client, Runner)
+    if not isinstance(client, Runner):  # A practice game has no table to let anyone in to.
+        return client
     remembered = RememberedPort(home_path() / "ssh", client.ticket.secret)
     port = remembered.load() if ssh is None else ssh
     return client if port is None else WithDoor(client, player, port, remembered, asked=ssh is not None)

@@ -8,6 +8,7 @@ from typing import Any, assert_never
 from sixes_tui.rules import Card, Game, Rules
 from sixes_tui.table.api import events
 from sixes_tui.table.api.failures import Failure
+from sixes_tui.table.api.practice import Practice
 from sixes_tui.table.api.views import LobbyView, Pause
 from sixes_tui.ui import words
 from sixes_tui.ui.console import Console
@@ -28,6 +29,13 @@ def rules_json(rules: Rules) -> Line:
     return {rule.field: rule.value(rules) for rule in HOUSE_RULES}
 
 
+def practice_json(practice: Practice | None) -> Line:
+    """The field that marks a line as of a practice game. A real game's lines lack it."""
+    if practice is None:
+        return {}
+    return {"practice": asdict(practice) | {"day": practice.day and practice.day.isoformat()}}
+
+
 def failure_json(failure: Failure) -> Line:
     return {
         "event": "error",
@@ -46,6 +54,7 @@ def event_json(event: events.Event, game: Game) -> Line | None:
                 "names": names,
                 "chips": chips,
                 "rules": rules_json(game.rules),
+                **practice_json(event.practice),
             }
         case events.Dealt(round=number, dealer=dealer, cards=cards):
             return {"event": "hand", "round": number, "dealer": dealer, "cards": cards_json(cards)}
@@ -72,6 +81,7 @@ def event_json(event: events.Event, game: Game) -> Line | None:
                 "signers": event.signers,
                 "carried_on": event.carried_on,
                 "alone": event.alone,
+                **practice_json(event.practice),
             }
         case events.Left(seat=seat):
             return {"event": "left", "seat": seat}
@@ -92,6 +102,8 @@ def event_json(event: events.Event, game: Game) -> Line | None:
             return _warning(event, game, "record not written", copy=copy and str(copy))
         case events.LatestInUse(game=latest):
             return _warning(event, game, "latest in use", game=latest)
+        case events.BotStumbled(fault=fault, retired=retired):
+            return _warning(event, game, "bot", bot=fault.bot, fault=fault.kind.value, retired=retired)
         case events.Waiting():
             return {"event": "waiting"}
         case events.Arrived(name=name):

@@ -9,8 +9,9 @@ from sixes_tui.table.api.client import Fault, Frame, PastGame, Replay, SavedGame
 from sixes_tui.table.api.events import Started
 from sixes_tui.table.api.league import League
 from sixes_tui.ui import words
-from sixes_tui.ui.json_lines import Line, cards_json, event_json, rules_json
+from sixes_tui.ui.json_lines import Line, cards_json, event_json, practice_json, rules_json
 from sixes_tui.ui.tally import Tally
+from sixes_tui.ui.trend import Trend
 
 
 def verdict_json(verdict: Verdict) -> Line:
@@ -34,24 +35,17 @@ def _fault_json(fault: Fault) -> Line:
     return {"entry": fault.entry, "seat": fault.seat, "reason": fault.reason}
 
 
-def history_json(past: Sequence[PastGame], unfinished: Sequence[SavedGame], newer: Sequence[Path]) -> Line:
+def history_json(
+    past: Sequence[PastGame], unfinished: Sequence[SavedGame], newer: Sequence[Path], streak: int = 0
+) -> Line:
+    trend = Trend.of(past)
     return {
         "event": "history",
         **asdict(Tally.of(past)),
-        "finished": [
-            {
-                "game": game.record.stem,
-                "record": str(game.record),
-                "ended": game.ended.astimezone().isoformat(timespec="seconds"),
-                "seat": game.you,
-                "names": game.names,
-                "rules": rules_json(game.rules),
-                "chips": game.chips,
-                "winners": game.winners,
-                "alone": game.alone,
-            }
-            for game in past
-        ],
+        "finished": [_past_json(game) for game in past if not game.practice],
+        "practice": [_past_json(game) for game in past if game.practice],
+        "streak": streak,
+        "trend": {"costs": trend.costs, "lately": trend.lately, "before": trend.before},
         "unfinished": [
             {
                 "game": game.id,
@@ -62,10 +56,28 @@ def history_json(past: Sequence[PastGame], unfinished: Sequence[SavedGame], newe
                 "round": game.game and game.game.round,
                 "chips": game.game and game.game.chips,
                 "rules": game.game and rules_json(game.game.rules),
+                **practice_json(game.practice),
             }
             for game in unfinished
         ],
         "newer": [str(path) for path in newer],
+    }
+
+
+def _past_json(game: PastGame) -> Line:
+    return {
+        "game": game.record.stem,
+        "record": str(game.record),
+        "ended": game.ended.astimezone().isoformat(timespec="seconds"),
+        "seat": game.you,
+        "names": game.names,
+        "rules": rules_json(game.rules),
+        "chips": game.chips,
+        "winners": game.winners,
+        "alone": game.alone,
+        "decisions": game.given_away and game.given_away.decisions,
+        "given_away": game.given_away and game.given_away.chance,
+        **practice_json(game.practice),
     }
 
 
@@ -89,7 +101,11 @@ def league_json(league: League) -> Line:
 def replay_json(replay: Replay) -> Iterator[Line]:
     """The lines that a watcher would have had, with every hand shown at each deal."""
     last = replay.frames[-1].game
-    start = Frame(last, (), Started(None, replay.names, Game.new(last.rules).chips))
+    chips = Game.new(last.rules).chips
+    if replay.practice:  # A game tried again starts from the standings that it had.
+        first = replay.frames[0].game
+        chips = tuple(held + paid for held, paid in zip(first.chips, first.paid, strict=True))
+    start = Frame(last, (), Started(None, replay.names, chips, replay.practice))
     end = [Frame(last, (), replay.ending)] if replay.ending else []
     for frame in (start, *replay.frames, *end):
         if line := event_json(frame.event, frame.game):

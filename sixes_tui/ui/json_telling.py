@@ -9,6 +9,7 @@ from sixes_tui.table.api.failures import Failure
 from sixes_tui.table.api.views import Door, LobbyView, TableView
 from sixes_tui.ui.derived import room_of
 from sixes_tui.ui.json_lines import Line, event_json, failure_json, lobby_json, pause_json
+from sixes_tui.ui.words.practice_result import result_line
 
 ShownDoor = Callable[[], Door | None]
 """Tells of this process's SSH door, once there is a table."""
@@ -49,6 +50,8 @@ class JsonTelling:
                 yield from self._lobby(room)
             self._between_games = False
         if line := event_json(event, view.game if isinstance(view, TableView) else Game.new(Rules())):
+            if isinstance(event, events.GameEnded) and event.practice and isinstance(view, TableView):
+                line["practice"]["line"] = result_line(event.practice, view)
             yield line
         if isinstance(event, events.Started):
             self._shown["lobby"] = None

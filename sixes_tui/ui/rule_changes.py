@@ -5,7 +5,7 @@ from dataclasses import replace
 from sixes_tui.bots import LEVELS
 from sixes_tui.rules import PRESETS, BadRules, Rules
 from sixes_tui.table.api.intents import Configure
-from sixes_tui.table.api.views import LobbyView, Options
+from sixes_tui.table.api.views import LobbyView, Options, are_levels
 from sixes_tui.ui import words
 from sixes_tui.ui.language import _
 from sixes_tui.ui.look import to_ascii
@@ -66,8 +66,8 @@ def read_change(text: str, rules: Rules, options: Options, more: tuple[str, ...]
             rules = rule.set(rules, switch)
         elif name == "rules" and value in PRESETS:
             rules = PRESETS[value]
-        elif name == "bots" and value in LEVELS:
-            options = replace(options, bots=value)
+        elif name == "bots" and are_levels(levels := read_levels(value)):
+            options = replace(options, bots=levels)
         elif name == "hints" and switch is not None:
             options = replace(options, hints=switch)
         elif name == "turn-clock" and number is not None and number <= MAX_CLOCK:
@@ -80,7 +80,7 @@ def read_change(text: str, rules: Rules, options: Options, more: tuple[str, ...]
                 "turn-clock N",
                 "grace N",
                 "hints on/off",
-                f"bots {'/'.join(LEVELS)}",
+                f"bots {'/'.join(LEVELS)}[,...]",
                 f"rules {'/'.join(PRESETS)}",
                 *more,
             ]
@@ -88,6 +88,11 @@ def read_change(text: str, rules: Rules, options: Options, more: tuple[str, ...]
     except BadRules as error:
         return words.bad_rules_text(error)
     return Configure(rules, options)
+
+
+def read_levels(text: str) -> str:
+    """Levels as `Options.bots` holds them, from a list in any letter case, with commas or spaces."""
+    return ",".join(text.lower().replace(",", " ").split())
 
 
 def _values(kind: Switch | Count) -> str:

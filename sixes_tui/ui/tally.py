@@ -1,4 +1,4 @@
-"""A person's wins over their finished games."""
+"""A person's wins over their finished games. Practice does not count."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,6 +22,7 @@ class Tally:
 
     @classmethod
     def of(cls, past: Sequence[PastGame]) -> "Tally":
+        past = [game for game in past if not game.practice]
         return cls(
             games=len(past),
             games_won=sum(game.you in game.winners and not game.alone for game in past),

@@ -35,7 +35,7 @@ def test_a_name_picks_the_seat_and_a_person_is_asked(two_seats):
     with Terminal(sixes("resume"), size=(300, 24)) as terminal:
         number = terminal.wait_for(lambda text: re.search(r"(\d): .*The seat is Ben's", text))[1]
         terminal.send(f"{number}\n")
-        terminal.wait_for("Bot 1")
+        terminal.wait_for("(you)")
         with Piped("resume", "--plain") as second:  # Ben's seat is open, and Ana's is no more his for that.
             assert "Ana's" in second.line("The seat is", "Your hand")
 

@@ -7,12 +7,17 @@ from datetime import datetime
 from pathlib import Path
 from time import monotonic
 
+from sixes_tui.bots import SeatView
 from sixes_tui.bots.hints import Hint, Reason
+from sixes_tui.bots.review import Cards, Decision, Moment, Play, Point, Review, Verdict
+from sixes_tui.bots.review.reasons import FarCard, WinsRound
 from sixes_tui.rules import PRESETS, Game, Rules
 from sixes_tui.table.api import events
-from sixes_tui.table.api.client import Frame, NearbyTable, PastGame, Replay, SavedGame
+from sixes_tui.table.api.client import Frame, GivenAway, NearbyTable, PastGame, Replay, SavedGame
 from sixes_tui.table.api.failures import Failure, Trouble
 from sixes_tui.table.api.league import HeadToHead, League, LeaguePlayer, LeagueTable
+from sixes_tui.table.api.practice import Outcome, Practice
+from sixes_tui.table.api.review import GameReview
 from sixes_tui.table.api.views import (
     Cause,
     Checks,
@@ -27,7 +32,7 @@ from sixes_tui.table.api.views import (
     TableView,
     TallyRow,
 )
-from sixes_tui.ui.app.opening import Browse, History, Menu, Replaying
+from sixes_tui.ui.app.opening import Browse, History, Menu, Replaying, Reviewing
 from tests.support.screens import StagedClient, at, running
 
 NAMES = ("Ana", "Ben", "Carmen", "Bot 1", "Bot 2", "Maximiliana de la Torre", "山田太郎", "Bot 3")
@@ -113,6 +118,40 @@ class Story:
         return self.up_to(lambda event, view: isinstance(event, events.RoundEnded))
 
 
+def staged_review(replay, seat):
+    """Made-up figures at the story's real choices, so that a change to the search changes no screen."""
+    rng, decisions = random.Random(2), []
+    chart = [Point(Moment.START, 0, 1, 0, 0.2)]
+    for deal, played in enumerate(replay.rounds):
+        number, level = played.start.round, rng.uniform(0.1, 0.5)
+        for move, (mover, card) in enumerate(played.history):
+            before = replay.frames[played.frames[move] - 1]
+            view = SeatView(before.game, seat, before.hands[seat], played.history[:move])
+            if mover != seat or len(view.legal) < 2:
+                continue
+            wrong = len(decisions) % 4 == 2
+            best = next(other for other in view.legal if (other != card) == wrong)
+            chance = level + rng.uniform(0, 0.1)
+            cost = chance * rng.uniform(0.1, 0.3) * wrong
+            why = (FarCard(max(view.hand), 2), WinsRound(0.41, 0.33)) * wrong
+            decisions.append(
+                Decision(deal, number, move, view, view.legal, card, best, chance, cost, wrong, why)
+            )
+            chart.append(Point(Moment.CHOICE, deal, number, move + 1, chance - cost))
+        chart.append(Point(Moment.ROUND_END, deal, number, len(played.history), level / 2))
+    verdict = Verdict(Cards.POOR, Play.FAIR)
+    return GameReview(
+        replay, Review(seat, tuple(decisions), tuple(chart), -0.09, -0.14, 0.11, verdict), seat == 0
+    )
+
+
+def _practised(story):
+    practice = Practice("2030-03-09", WHEN.date(), Outcome(2, 14, 2), streak=3)
+    ending, view, _hands = story.steps[-1]
+    view = replace(view, practice=practice, peers=1, code=None, checks=Checks())
+    return view, replace(ending, record=Path("a"), practice=practice)
+
+
 class StagedLauncher:
     def __init__(self, story, tables=None):
         self.story, self.stopped = story, False
@@ -128,7 +167,17 @@ class StagedLauncher:
     def history(self):
         game, winners = self.story.steps[-1][1].game, tuple(r.winner for r in self.story.results)
         return [
-            PastGame(Path("a"), WHEN, you, self.story.names, game.rules, game.chips, game.winners, winners)
+            PastGame(
+                Path("a"),
+                WHEN,
+                you,
+                self.story.names,
+                game.rules,
+                game.chips,
+                game.winners,
+                winners,
+                given_away=GivenAway(30, 0.06 + 0.04 * you),
+            )
             for you in range(game.rules.players)
         ]
 
@@ -151,6 +200,12 @@ class StagedLauncher:
         *steps, (ending, _view, _hands) = self.story.steps
         frames = tuple(Frame(view.game, hands, event) for event, view, hands in steps)
         return Replay(self.story.names, "amber-otter-42", frames, self.story.results, True, ending=ending)
+
+    def review(self, game, seat=None, progress=None, *, name=None):
+        return staged_review(self.replay(game) if isinstance(game, Path) else game, seat or 0)
+
+    def streak(self, name):
+        return 3
 
     def browse(self, bind, listener):
         self.report = listener
@@ -285,6 +340,11 @@ SCENES = {
     "join": (Browse(), ""),
     "history": (History(), ""),
     "replay": (Replaying(), "right right right right right right"),
+    "review": (Reviewing(), ""),
+    "mistake": (Reviewing(), "enter"),
+    "mistake-hands-up": (Reviewing(), "enter h"),
+    "lesson-holding-back": (Menu(), "l n"),
+    "standings-daily": (_practised, ""),
     "password": (lambda story: [Failure(Trouble.PASSWORD_NEEDED)], "a b c"),
     "lobby": (lambda story: [lobby(story), events.Said("Ben", "hello!")], ""),
     "lobby-mixed": (_mixed_lobby, ""),

@@ -51,7 +51,7 @@ def test_a_verdict_ranks_by_place_and_says_when_history_took_the_record():
 
 def test_a_game_finished_alone_is_marked_and_is_no_win():
     past = [WON, replace(WON, alone=True)]
-    rate, note, _rounds, won, alone = history_lines(past, [])
+    rate, note, _rounds, _unreviewed, won, alone = history_lines(past, [])
     assert rate == "Games won: 1 of 1 (100%)." and "1 game that you finished alone" in note
     assert "won with 20 chips" in won and "finished alone" in alone and ": won" not in alone
     data = history_json(past, [], [])

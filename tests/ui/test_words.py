@@ -4,6 +4,7 @@ from dataclasses import fields, replace
 import pytest
 
 from sixes_tui.bots.hints import Hint, Reason
+from sixes_tui.bots.outside.faults import Fault, FaultKind
 from sixes_tui.rules import BAD_RULES, PRESETS, BadRules, Game, Rules, parse_card
 from sixes_tui.table.api import events
 from sixes_tui.table.api.failures import Deserted, Failure, NoRoomToWatch, Trouble
@@ -43,6 +44,8 @@ EVENTS = [
     events.NewKeeper("Eva", yours=False),
     events.NewKeeper("Eva", yours=True),
     events.ClockRanOut(SIX),
+    *(events.BotStumbled(Fault("mine:Bot", kind, "5"), retired=False) for kind in FaultKind),
+    events.BotStumbled(Fault("mine:Bot", FaultKind.SLOW, "5"), retired=True),
     events.Said("Ana", "{hello}"),
     *(events.NotPlayed(SIX, objection) for objection in events.Objection),
     *(events.Hinted(Hint(SIX, reason, 2)) for reason in Reason),

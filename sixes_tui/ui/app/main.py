@@ -11,7 +11,17 @@ from sixes_tui.table.api.client import Launcher, Player
 from sixes_tui.table.api.views import Connecting, LobbyView, TableView
 from sixes_tui.ui.app.kit.dialog import Dialog, yes_or_no
 from sixes_tui.ui.app.kit.shell import Shell
-from sixes_tui.ui.app.opening import AtTable, Browse, History, LeagueOf, Menu, OpenDoors, Opening, Replaying
+from sixes_tui.ui.app.opening import (
+    AtTable,
+    Browse,
+    History,
+    LeagueOf,
+    Menu,
+    OpenDoors,
+    Opening,
+    Replaying,
+    Reviewing,
+)
 from sixes_tui.ui.app.pages.menu import MenuPage
 from sixes_tui.ui.language import _
 from sixes_tui.ui.look import Look
@@ -66,8 +76,12 @@ class SixesApp(Shell):
                 from sixes_tui.ui.app.pages.replay import ReplayPage
 
                 return ReplayPage(record)
+            case Reviewing(record=record, seat=seat):
+                from sixes_tui.ui.app.review.summary import ReviewPage
+
+                return ReviewPage(record, seat)
             case History():
-                from sixes_tui.ui.app.pages.games import HistoryPage
+                from sixes_tui.ui.app.pages.history import HistoryPage
 
                 return HistoryPage()
             case LeagueOf(paths=paths):

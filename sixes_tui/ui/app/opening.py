@@ -36,6 +36,13 @@ class Replaying:
 
 
 @dataclass(frozen=True)
+class Reviewing:
+    record: Path | None = None
+    """None is the latest finished game."""
+    seat: int | None = None
+
+
+@dataclass(frozen=True)
 class History:
     pass
 
@@ -46,7 +53,7 @@ class LeagueOf:
     """Records, and folders of them. None at all is your own games."""
 
 
-Opening = Menu | AtTable | Browse | Replaying | History | LeagueOf
+Opening = Menu | AtTable | Browse | Replaying | Reviewing | History | LeagueOf
 
 
 class OpenDoors(Protocol):

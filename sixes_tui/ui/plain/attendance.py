@@ -1,5 +1,7 @@
 """Whether someone at a plain table plays on: sitting out, being ready for another game, and leaving."""
 
+from pathlib import Path
+
 from sixes_tui.table.api import events, intents
 from sixes_tui.table.api.client import Client, Player
 from sixes_tui.table.api.views import LobbyView, TableView
@@ -23,6 +25,8 @@ class Attendance:
         self.between_games = False
         self.undecided = False
         """A game has ended, and the table waits for `rematch` or `quit`."""
+        self.record: Path | None = None
+        """Of the game that has just ended, until the next begins."""
         self._client, self._console, self._say = client, console, console.say
         self._stays = player.stays
         self._stay = stay or (Stay(1, watching=not player.stays) if player.auto else None)
@@ -43,8 +47,9 @@ class Attendance:
         if self._stay:
             self._stay.note(event)
         if isinstance(event, events.Started):
-            self.between_games = self.undecided = False
+            self.between_games, self.undecided, self.record = False, False, None
         elif isinstance(event, events.GameEnded):
+            self.record = event.record
             self._game_ended(view)
 
     def takes(self, command: str | None) -> bool:
@@ -104,6 +109,7 @@ class Attendance:
             self._after_game()
             if view.you is not None and not self._ready_at_once:
                 self.undecided = True
+                self._say(*[_("Type review to hear what your choices cost.")] * bool(self.record))
                 self._say(_("Type rematch or quit."))
 
     def _after_game(self) -> None:

@@ -15,12 +15,14 @@ from sixes_tui.ui.language import _
 from sixes_tui.ui.plain import reports
 from sixes_tui.ui.plain.choosing import pick
 from sixes_tui.ui.plain.league import league_lines
-from sixes_tui.ui.plain.replay import step_through
+from sixes_tui.ui.plain.lesson import take_lessons
+from sixes_tui.ui.plain.replay import marks_for, step_through
 from sixes_tui.ui.plain.settings_menu import ask_password, ask_path, change_setting, change_sitting
-from sixes_tui.ui.plain.table import run_plain
+from sixes_tui.ui.plain.table import plain_reviews, run_plain
 from sixes_tui.ui.plain.table_form import set_up
 from sixes_tui.ui.progress import shown_progress
 from sixes_tui.ui.settings import SettingsFile
+from sixes_tui.ui.trend import catch_up
 
 
 def run_menu(
@@ -63,6 +65,11 @@ class _Menu:
             (_("show the league's standings"), self._league),
             (_("delete a game"), self._forget),
             (_("more: watch, keep a standing table, open a record, set a password"), self._more),
+            (_("practise on today's deal, the same for everyone"), self._daily),
+            (_("practise on a deal of your choice"), self._practise),
+            (_("see what your choices cost, and try them again"), self._review),
+            (_("see whether you are getting better"), self._trend),
+            (_("take the lessons: the rules, holding back and Cinquillo"), self._lessons),
         ]
 
     def _more(self) -> None:
@@ -73,16 +80,50 @@ class _Menu:
             (_("step through a past game with all hands face up"), partial(self._with_path, self._replay)),
             (_("show the league of a folder of records"), partial(self._with_path, self._league)),
             (_("set a password, a bot for your seat, a record's path or an address"), self._change_sitting),
+            (_("review a record, from any seat"), partial(self._with_path, self._review_any_seat)),
         ]
         if action := pick(self._console, _("More:"), actions):
             action()
 
     def _sit(self, client: Client, player: Player | None = None) -> None:
-        self._exit_code = run_plain(client, self._console, self._settings.current, player or self._player)
+        self._exit_code = run_plain(
+            client, self._console, self._settings.current, player or self._player, launcher=self._launcher
+        )
 
     def _play(self) -> None:
         usual = self._settings.current.solo
         self._sit(self._launcher.play(self._player, usual.rules, usual.options))
+
+    def _daily(self) -> None:
+        self._sit(self._launcher.daily(self._player))
+
+    def _practise(self) -> None:
+        usual = self._settings.current.solo
+        if code := self._console.ask(_("Type any text to fix the deals, or press Enter for none.")):
+            self._sit(self._launcher.practise(self._player, usual.rules, usual.options, code))
+
+    def _review(self) -> None:
+        games = [(reports.past_text(game), game) for game in self._launcher.history()]
+        if not games:
+            raise Failure(Trouble.NOTHING_FINISHED)
+        if game := pick(self._console, _("Which game?"), games):
+            self._show_review(game.record, game.you)
+
+    def _review_any_seat(self, record: Path) -> None:
+        answer = self._console.ask(_("Type the seat's number, from 0, or press Enter for yours.")) or ""
+        self._show_review(record, int(answer) if answer.isdecimal() and len(answer) < 9 else None)
+
+    def _show_review(self, record: Path, seat: int | None) -> None:
+        plain_reviews(self._launcher, self._console, self._settings.current, self._player).show(record, seat)
+
+    def _trend(self) -> None:
+        with shown_progress(plain=True) as progress:
+            catch_up(self._launcher, progress)
+        lines = list(reports.trend_lines(self._launcher.history()))
+        self._console.say(*lines or [_("There is no finished game to review yet.")], "")
+
+    def _lessons(self) -> None:
+        take_lessons(self._console, self._settings.current, self._player.name)
 
     def _host(self) -> None:
         usual, player = self._settings.current.table, self._player
@@ -134,7 +175,9 @@ class _Menu:
 
     def _history(self) -> None:
         past = self._launcher.history()
-        self._console.say(*reports.history_lines(past, self._launcher.newer()))
+        self._console.say(
+            *reports.history_lines(past, self._launcher.newer(), self._launcher.streak(self._player.name))
+        )
         records = {str(number): game.record for number, game in enumerate(past, 1)}
         answer = self._console.ask(_("Type a game's number to replay it, or 0 to leave.")) if past else None
         if answer in records:
@@ -147,7 +190,8 @@ class _Menu:
     def _replay(self, record: Path) -> None:
         with shown_progress(plain=True) as progress:
             replay = self._launcher.replay(record, progress)
-        step_through(replay, self._console, self._settings.current)
+        marks = marks_for(self._launcher, replay, self._console, self._player.name)
+        step_through(replay, self._console, self._settings.current, marks)
 
     def _verify(self, record: Path) -> None:
         with shown_progress(plain=True) as progress:

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from typing import assert_never
 
 from sixes_tui.table.api import events
+from sixes_tui.table.api.practice import Outcome
 from sixes_tui.table.api.views import LobbyView, TableView
 from sixes_tui.ui import words
 from sixes_tui.ui.language import _
 from sixes_tui.ui.plain import room_telling, telling
 from sixes_tui.ui.plain.commentary import Commentary
 from sixes_tui.ui.words.hosting import is_kept
+from sixes_tui.ui.words.practice_result import practice_notes, result_line
 
 
 class Narration:
@@ -52,7 +54,8 @@ class Narration:
                 yield from (line, _("In order of play: {names}. Type help at any time.").format(names=order))
             case events.Dealt(cards=cards):
                 self.commentary.deal(event, game)
-                yield from (line, _("The deal is verified."), *([telling.hand(cards, deck)] if cards else []))
+                yield from (line,) if view.practice else (line, _("The deal is verified."))
+                yield from [telling.hand(cards, deck)] if cards else []
             case events.YourTurn():
                 yield from telling.prompt(view, deck)
             case events.Played() | events.Passed():
@@ -62,6 +65,10 @@ class Narration:
             case events.GameEnded():
                 self._in_game = False
                 yield from telling.game_result(event, view.results, game, names, view.you, deck)
+                if event.practice and view.you is not None:
+                    yield from practice_notes(event.practice, game.rules, Outcome.of(game, view.you))
+                    if shared := result_line(event.practice, view):
+                        yield from (_("To paste to friends:"), shared)
             case events.Away(seat=seat) if seat == view.you:
                 yield from (line, _("Press Enter to come back."))
             case events.Said():
@@ -74,6 +81,7 @@ class Narration:
                 | events.CarriedOn()
                 | events.Caught()
                 | events.ClockRanOut()
+                | events.BotStumbled()
                 | events.NotPlayed()
                 | events.RecordNotWritten()
                 | events.LatestInUse()

@@ -7,12 +7,16 @@ from pathlib import Path
 
 from sixes_tui.rules import Rules
 from sixes_tui.table.api.client import Fault, PastGame, SavedGame, Verdict
+from sixes_tui.table.api.practice import Practice
 from sixes_tui.table.api.text import MAX_NAME, clean
 from sixes_tui.ui import words
 from sixes_tui.ui.language import _, ngettext
 from sixes_tui.ui.plain import telling
 from sixes_tui.ui.tally import Tally
+from sixes_tui.ui.trend import Trend, unreviewed
 from sixes_tui.ui.words.play import rounds_won
+from sixes_tui.ui.words.practice import practice_name
+from sixes_tui.ui.words.practice_result import par_text, streak_text
 
 MAX_WIDTH = 88
 MAX_REASON = 300
@@ -88,16 +92,35 @@ def _fault_text(fault: Fault, names: Sequence[str]) -> str:
     )
 
 
-def history_lines(past: Sequence[PastGame], newer: Sequence[Path]) -> Iterator[str]:
-    if past:
-        yield from _tally_lines(Tally.of(past))
-    elif not newer:
+def history_lines(past: Sequence[PastGame], newer: Sequence[Path], streak: int = 0) -> Iterator[str]:
+    if (tally := Tally.of(past)).games:
+        yield from _tally_lines(tally)
+    elif not (past or newer):
         yield _("You have not finished a game yet.")
+    if streak:
+        yield _("Daily deals: {streak}.").format(streak=streak_text(streak))
+    yield from trend_lines(past)
     for number, game in enumerate(past, 1):
         yield f"{number}. {past_text(game)} {game.record}"
     if newer:
         yield _("Made by a newer Sixes; update to open them:")
     yield from map(str, newer)
+
+
+def trend_lines(past: Sequence[PastGame]) -> Iterator[str]:
+    trend = Trend.of(past)
+    if trend.games:
+        yield _("Chance of winning given away: {trend}.").format(trend=trend.text())
+    if len(trend.games) > 1:
+        yield _("Game by game, the oldest first: {costs}.").format(
+            costs=", ".join(f"{cost:.2%}" for cost in trend.costs)
+        )
+    if missing := len(unreviewed(past)):
+        yield ngettext(
+            "{n} game is not reviewed yet. “sixes history --review” shows whether you are getting better.",
+            "{n} games are not reviewed yet. “sixes history --review” shows whether you are getting better.",
+            missing,
+        ).format(n=missing)
 
 
 def _tally_lines(tally: Tally) -> Iterator[str]:
@@ -127,6 +150,10 @@ def past_text(game: PastGame) -> str:
         else rounds_won(game.round_winners.count(game.you)),
         names=_others(game),
     )
+    if game.practice:
+        result = " ".join(
+            filter(None, (result, _practice_text(game.practice), par_text(game.practice, game.rules)))
+        )
     return result + " " + _("Its id is {game}.").format(game=game.record.stem)
 
 
@@ -143,6 +170,8 @@ def saved_text(saved: SavedGame) -> str:
         ),
         _("The seat is {name}'s.").format(name=saved.names[saved.you]),
     ]
+    if saved.practice:
+        parts.append(_practice_text(saved.practice))
     if game := saved.game:
         parts += [
             _("Round {n}.").format(n=game.round),
@@ -154,6 +183,10 @@ def saved_text(saved: SavedGame) -> str:
 
 def forgotten_text(files: Sequence[Path]) -> str:
     return _("Game {game} is deleted.").format(game=files[0].stem)
+
+
+def _practice_text(practice: Practice) -> str:
+    return _("Practice: {name}.").format(name=practice_name(practice))
 
 
 def _others(game: PastGame | SavedGame) -> str:

@@ -66,7 +66,10 @@ def change_sitting(player: Player, console: Console) -> Player:
         case "password":
             return replace(player, password=ask_password(console))
         case "auto":
-            level = pick(console, flags["auto"][0], [(off, ""), *((level, level) for level in LEVELS)])
+            bots = [(off, ""), *((level, level) for level in LEVELS), (_("your own bot"), ":")]
+            level = pick(console, flags["auto"][0], bots)
+            if level == ":":
+                level = console.ask(_("Type its name as module:Class, or press Enter for none."))
             return player if level is None else replace(player, auto=level or None)
         case "record":
             return replace(player, record=ask_path(console))

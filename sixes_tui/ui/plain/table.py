@@ -1,10 +1,11 @@
 """An evening at one table in plain mode: when each typed line is due, and what it does."""
 
 from collections import deque
+from typing import TYPE_CHECKING
 
 from sixes_tui.rules import Card, Game, Suit, UnreadableCard, parse_card
 from sixes_tui.table.api import events, intents
-from sixes_tui.table.api.client import Client, Player, Update
+from sixes_tui.table.api.client import Client, Launcher, Player, Update
 from sixes_tui.table.api.failures import Failure
 from sixes_tui.table.api.text import MAX_CHAT, clean
 from sixes_tui.table.api.views import Connecting, LobbyView, TableView
@@ -21,6 +22,10 @@ from sixes_tui.ui.plain.reports import rules_lines
 from sixes_tui.ui.plain.vocabulary import help_lines, not_now, read_command, read_suit
 from sixes_tui.ui.settings import Settings
 from sixes_tui.ui.stay import Stay
+from sixes_tui.ui.words.troubles import GuestFailure
+
+if TYPE_CHECKING:
+    from sixes_tui.ui.plain.review import PlainReviews
 
 _ABOUT_A_GAME = (None, "hand", "table", "suit", "recent", "hint", "clock")
 
@@ -33,10 +38,11 @@ def run_plain(
     *,
     guest: bool = False,
     stay: Stay | None = None,
+    launcher: Launcher | None = None,
 ) -> int:
     """Play until the person leaves or `stay` is over. Returns the exit code, or raises the `Failure`."""
     attendance = Attendance(client, console, player, stay, guest=guest)
-    table = _PlainTable(client, console, settings, player, attendance)
+    table = _PlainTable(client, console, settings, player, attendance, launcher)
     if guest:
         console.say(words.guest_notice())
     try:
@@ -52,9 +58,24 @@ def run_plain(
     return attendance.exit_code
 
 
+def plain_reviews(launcher: Launcher, console: Console, settings: Settings, player: Player) -> "PlainReviews":
+    from sixes_tui.ui.plain.review import PlainReviews
+
+    def sit(client: Client, player: Player) -> int:
+        return run_plain(client, console, settings, player, launcher=launcher)
+
+    return PlainReviews(launcher, console, settings, player, sit)
+
+
 class _PlainTable:
     def __init__(
-        self, client: Client, console: Console, settings: Settings, player: Player, attendance: Attendance
+        self,
+        client: Client,
+        console: Console,
+        settings: Settings,
+        player: Player,
+        attendance: Attendance,
+        launcher: Launcher | None,
     ) -> None:
         self.waiting: deque[str] = deque()
         """Lines that came down a pipe before they were due."""
@@ -65,6 +86,7 @@ class _PlainTable:
         self._deck = settings.deck_for()
         self._player = player
         self._attendance = attendance
+        self._launcher = launcher
         self._view: Connecting | LobbyView | TableView | None = None
         self._asked = False
         """The choices have been read out, and no card has been sent since."""
@@ -172,12 +194,32 @@ class _PlainTable:
             self._client.send(intents.Say(rest))
         elif command == "mute":
             self._say(*self._preferences.mute(rest))
+        elif command == "review":
+            self._review(view)
         elif command == "pace":
             self._say(*self._preferences.pace(rest))
         elif command == "only card":
             self._say(*self._preferences.only_card(rest))
         else:
             self._about_the_table(command, rest, view)
+
+    def _review(self, view: LobbyView | TableView) -> None:
+        """Among people it is told all at once and asks nothing, so that no word from the table is missed."""
+        record, guest = self._attendance.record, self._attendance.guest
+        if record is None or self._launcher is None:
+            self._say(not_now())
+            return
+        alone = isinstance(view, TableView) and not view.addresses and not guest
+        try:
+            plain_reviews(self._launcher, self._console, self._settings, self._player).show(
+                record, may_ask=alone
+            )
+        except Failure as failure:
+            self._say(
+                *words.failure_text(GuestFailure(failure.trouble, failure.detail) if guest else failure)
+            )
+        if self._attendance.undecided:
+            self._say(_("Type rematch or quit."))
 
     def _about_the_table(self, command: str | None, rest: str, view: LobbyView | TableView) -> None:
         lobby = self._open_lobby()

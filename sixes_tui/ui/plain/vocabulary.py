@@ -36,7 +36,10 @@ _AT_TABLE = {
     N_("carry on"): N_("when paused, go on without those who are missing"),
     N_("rejoin"): N_("follow those who carried on without you"),
 }
-_AFTER_GAME = {N_("rematch"): N_("after the game, play again")}
+_AFTER_GAME = {
+    N_("rematch"): N_("after the game, play again"),
+    N_("review"): N_("after the game, hear what your choices cost"),
+}
 _ON_LEAVING = (N_("keep open"), N_("close"))
 _KEYS = {"?": "help", "h": "hint", "q": "quit", "exit": "quit", "repeat": "recent", "last": "recent"}
 _KEYS |= {"r": "rematch", "ready": "rematch", "away": "break", "sit out": "break", "keep": "keep open"}

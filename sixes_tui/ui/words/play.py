@@ -12,7 +12,8 @@ from sixes_tui.table.api.text import clean
 from sixes_tui.table.api.views import RoundResult
 from sixes_tui.ui.language import _, ngettext
 from sixes_tui.ui.words.cards import card_face, the_card
-from sixes_tui.ui.words.troubles import MAX_DETAIL
+from sixes_tui.ui.words.practice import practice_notice
+from sixes_tui.ui.words.troubles import MAX_DETAIL, fault_text
 
 
 def listing(items: Iterable[str]) -> str:
@@ -54,6 +55,8 @@ def event_text(
     if short:
         named = partial(card_face, deck=deck, ascii=ascii)
     match event:
+        case events.Started(practice=practice) if practice:
+            return practice_notice(practice)
         case events.Started():
             return _("The game begins.")
         case events.Dealt(round=number, dealer=dealer):
@@ -104,6 +107,11 @@ def event_text(
             )
         case events.ClockRanOut(card=card):
             return _("Time ran out, so the clock played {card} for you.").format(card=named(card))
+        case events.BotStumbled(fault=fault, retired=retired):
+            then = (
+                _("The normal bot plays the rest of this game.") if retired else _("The normal bot played.")
+            )
+            return f"{fault_text(fault)} {then}"
         case events.NotPlayed(card=card, objection=objection):
             return objection_text(card, objection, game, deck)
         case events.Said(name=name, text=text):

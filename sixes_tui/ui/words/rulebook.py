@@ -43,7 +43,17 @@ def rules_summary(rules: Rules) -> str:
 def options_summary(options: Options) -> str:
     """Such as `45 s a turn, hints on, normal bots`."""
     clock = _("{n} s a turn").format(n=options.turn_clock) if options.turn_clock else _("no turn clock")
-    return ", ".join([clock, _("hints on") if options.hints else _("hints off"), _(_BOTS[options.bots])])
+    return ", ".join([clock, _("hints on") if options.hints else _("hints off"), bots_summary(options)])
+
+
+def level_names() -> dict[str, str]:
+    return {"easy": _("easy"), "normal": _("normal"), "hard": _("hard")}
+
+
+def bots_summary(options: Options) -> str:
+    if len(set(options.levels)) == 1:
+        return _(_BOTS[options.levels[0]])
+    return _("mixed bots ({levels})").format(levels="/".join(map(level_names().__getitem__, options.levels)))
 
 
 def rules_text(rules: Rules, deck: str) -> list[Section]:

@@ -1,5 +1,6 @@
 """Each expected failure in words: what went wrong, and what to do about it."""
 
+from sixes_tui.bots.outside.faults import Fault, FaultKind
 from sixes_tui.table.api.failures import Deserted, Failure, NoRoomToWatch, Trouble
 from sixes_tui.table.api.text import clean
 from sixes_tui.ui.language import N_, _
@@ -72,6 +73,23 @@ _TROUBLES = {
     ),
     Trouble.NO_SUCH_GAME: (N_("There is no game “{detail}”."), N_("“sixes history” lists your games.")),
     Trouble.SEVERAL_GAMES: (N_("That could be any of these games: {detail}."), N_("Give more of its id.")),
+    Trouble.NO_SUCH_SEAT: (N_("That game's seats go from 0 to {detail}."), N_("Choose one with --seat.")),
+    Trouble.NOTHING_FINISHED: (
+        N_("There is no finished game to review yet."),
+        N_("“sixes play” and “sixes daily” each start one."),
+    ),
+    Trouble.NO_SUCH_MISTAKE: (
+        N_("The review lists no mistake {detail}."),
+        N_("“sixes review” lists them, and --try-round starts from any round."),
+    ),
+    Trouble.NO_SUCH_ROUND: (
+        N_("Round {detail} cannot be tried again."),
+        N_("Choose a round that was played to its end, with every hand opened."),
+    ),
+    Trouble.BAD_BOT: (
+        N_("Your bot cannot play: {detail}."),
+        N_("Give module:Class, for a module in this folder or on Python's path."),
+    ),
     Trouble.GAME_IN_USE: (
         N_("Game {detail} is open in another window."),
         N_("Go back to that window, or close it first."),
@@ -150,3 +168,17 @@ def failure_text(failure: Failure) -> tuple[str, str]:
                 "code."
             )
     return _(what).format(detail=clean(failure.detail, MAX_DETAIL).rstrip(".")), _(advice)
+
+
+def fault_text(fault: Fault) -> str:
+    """What someone's own bot did wrong."""
+    match fault.kind:
+        case FaultKind.SLOW:
+            line = _("{bot} took more than {detail} s.")
+        case FaultKind.CRASHED:
+            line = _("{bot} crashed: {detail}.")
+        case FaultKind.EXITED:
+            line = _("{bot} stopped running.")
+        case FaultKind.NONSENSE:
+            line = _("{bot} answered {detail}, which is not a legal card.")
+    return line.format(bot=clean(fault.bot, MAX_DETAIL), detail=clean(fault.detail, MAX_DETAIL).rstrip("."))

@@ -6,6 +6,7 @@ from sixes_tui.ui.derived import is_solo, room_of
 from sixes_tui.ui.language import _, ngettext
 from sixes_tui.ui.machines import Machines
 from sixes_tui.ui.words.play import listing
+from sixes_tui.ui.words.practice import practice_limit
 
 
 def join_line(address: str, password: bool = False) -> str:
@@ -133,6 +134,8 @@ def trust_line(view: LobbyView) -> str:
 
 def trust_limits(view: LobbyView | TableView, *, guest: bool = False) -> list[str]:
     """What the proofs do not cover at this table, the most particular first."""
+    if isinstance(view, TableView) and view.practice:
+        return [practice_limit(), _("This computer holds every hand. Each bot is shown only its own.")]
     machines, bots = Machines.of(view), has_bots(view)
     room = room_of(view)
     door = room is not None and room.door is not None

@@ -186,9 +186,9 @@ async def test_the_lesson_teaches_each_rule_and_leads_to_a_game(tmp_path):
             ):
                 await person.press(key)
                 await person.until(lesson)
-            game = person.app.screen.game
+            game = person.app.screen.play.game
             assert game.winner == 0 and game.chips[0] > 10
-            await person.press("enter")
+            await person.press("p")
             await person.until("Your turn")
 
 

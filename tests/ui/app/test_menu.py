@@ -70,7 +70,7 @@ async def test_hosting_takes_every_flag_and_remembers_the_table_but_not_its_pass
             ("Start at", "3"),
             ("Seats", "4"),
             ("Hints", "right"),
-            ("Seat played by", "left"),
+            ("Seat played by", "left", "left"),
             ("Also record to", *"g.sixes"),
             ("Only my address", "backspace", "2"),
         ):

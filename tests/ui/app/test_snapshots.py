@@ -24,6 +24,7 @@ STORY = Story()
 CROWDED = Story(Rules(players=8, cards=48, chips=999, rounds=3))
 LONG_HANDS = Story(Rules(players=3, cards=48))
 AT_THE_TABLE = ("deal", "hint", "stand-in", "paused", "watching", "result", "standings", "replay", "lobby")
+LOOKING_BACK = ("review", "mistake", "mistake-hands-up", "standings-daily")
 IN_A_ROOM = ("lobby-between-games", "sitting-out", "standings-room")
 
 
@@ -111,7 +112,8 @@ async def test_the_longest_hands_and_a_game_for_points_fit(name, story, cut_off)
 
 
 @pytest.mark.parametrize(
-    "name", [*AT_THE_TABLE, *IN_A_ROOM, "lobby-mixed", "standings-walkout", "history", "lesson"]
+    "name",
+    [*AT_THE_TABLE, *IN_A_ROOM, "lobby-mixed", "standings-walkout", "history", "lesson", *LOOKING_BACK],
 )
 @pytest.mark.parametrize(
     ("story", "language"),

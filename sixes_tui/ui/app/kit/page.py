@@ -80,7 +80,10 @@ class Page(Screen[None]):
 
     def badges(self) -> Sequence[Line]:
         """For the right of the title bar, which shows the first that fits."""
-        return [[(f" {_('Your turn')} ", "cursor")]] if self.shell.your_turn else []
+        if self.shell.your_turn:
+            return [[(f" {_('Your turn')} ", "cursor")]]
+        waiting = (_("The others are ready"), _("They wait")) if self.shell.awaited else ()
+        return [[(f" {words} ", "cursor")] for words in waiting]
 
     def badge_clicked(self) -> None:
         pass

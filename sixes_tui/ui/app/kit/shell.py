@@ -56,6 +56,8 @@ class Shell(TerminalApp):
         self.failure: Failure | None = None
         """What ended the app, to be told once the terminal is back."""
         self.your_turn = False
+        self.awaited = False
+        """Everyone else at a table is ready for its next game."""
         self._launch = launch
         self._launcher: Launcher | None = None
         self._launching = threading.Lock()

@@ -14,6 +14,7 @@ from sixes_tui.ui.app.kit.page import Key, Page
 from sixes_tui.ui.language import _
 from sixes_tui.ui.rule_descriptions import HOUSE_RULES, Count, HouseRule, Switch
 from sixes_tui.ui.words import bad_rules_text
+from sixes_tui.ui.words.rulebook import level_names
 
 MAX_PASSWORD = 200
 USUAL_TARGET = 30
@@ -104,15 +105,25 @@ class RulesForm(Page):
                     return Number(label, value, values, change, note)
                 return Number(label, value or 0, range(values.stop), change, note, _(unset))
 
+    def _set_level(self, bot: int, level: str) -> None:
+        levels = [level if n == bot else self.options.level_of(n) for n in range(self.rules.players - 1)]
+        self._option("bots", ",".join(levels))
+
     def bot_rows(self) -> list[Row]:
-        levels = {"easy": _("easy"), "normal": _("normal"), "hard": _("hard")}
+        levels, note = level_names(), _("Easy plays at random. Hard plays to win the whole game.")
+        mixed = self.options.bots if len(self.options.levels) > 1 else ",".join(levels)
+        each = range(self.rules.players - self._people() if self.options.bots == mixed else 0)
         return [
             Choice(
                 _("Bots"),
                 self.options.bots,
-                levels,
+                levels | {mixed: _("mixed")},
                 partial(self._option, "bots"),
-                _("Easy plays at random. Hard plays to win the whole game."),
+                note,
+            ),
+            *(
+                Choice(f"  Bot {n + 1}", self.options.level_of(n), levels, partial(self._set_level, n), note)
+                for n in each
             ),
             Choice(
                 _("Hints"),

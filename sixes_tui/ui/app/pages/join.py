@@ -95,7 +95,7 @@ class JoinPage(Page):
                 self._set_watching,
                 _("A watcher checks everything, and sees no hand."),
             ),
-            self.seat.auto_row(),
+            *self.seat.auto_rows(),
             self.seat.record_row(),
             self.seat.bind_row(),
             Text(),

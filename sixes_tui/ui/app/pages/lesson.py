@@ -1,88 +1,71 @@
-"""The first lesson: one short hand, played by the real rules against two players who follow a script."""
+"""The lessons on the full screen: the table, a coach, and your hand."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from functools import partial
 from typing import cast
 
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.geometry import Region
 
-from sixes_tui.rules import Card, Game, Rules, parse_card
-from sixes_tui.table.api.events import Event, Passed, Played
-from sixes_tui.table.api.views import Holder, Options, SeatStatus, Stage, TableView
+from sixes_tui.rules import Card, Rules
+from sixes_tui.table.api.events import Event
 from sixes_tui.ui.app.kit.canvas import Canvas
 from sixes_tui.ui.app.kit.page import Key, Page
 from sixes_tui.ui.app.kit.picture import Picture
-from sixes_tui.ui.app.kit.text import wrap
+from sixes_tui.ui.app.kit.text import Line, wrap
 from sixes_tui.ui.app.pages.new_game import against_bots
+from sixes_tui.ui.app.pages.reading import Help
 from sixes_tui.ui.app.table.felt import Felt, Picked
 from sixes_tui.ui.app.table.hand import Hand
 from sixes_tui.ui.app.table.screen import HEIGHTS, WIDTHS, TableScreen
-from sixes_tui.ui.language import N_, _
-from sixes_tui.ui.words import the_card, why_not
+from sixes_tui.ui.language import _
+from sixes_tui.ui.lessons import LESSONS, LessonHand
+from sixes_tui.ui.words import why_not
 
-YOU = 0
-# The others play the first card that fits, in this order. Whichever way you choose, you then have to pass
-# once, and win.
-_HANDS = ("6D 5D 6S QD", "7D 5H 4H JD KC AC", "6H 7H KS AS 2C")
-_STEPS = (
-    N_(
-        "Be the first to play all your cards. Every round starts with {lead}, and you hold it. Press "
-        "enter, or click it."
-    ),
-    N_(
-        "A 6 opens the column of its suit, which then grows one card at a time, up and down. Two of your "
-        "cards fit: choose with ← →, or press a card's number."
-    ),
-    N_(
-        "Cards that fit stand up. If one fits you must play, so the skill is in the order: hold back what"
-        " the others are waiting for."
-    ),
-    N_(
-        "Your last card has to wait for {wanted}. When nothing fits, you pass and pay a chip into the "
-        "pot. Press enter; in a game it happens by itself."
-    ),
-    N_("There is no 8 or 9, so {wanted} came right after the 7. Now play your last card!"),
-    N_(
-        "You win the round and take the pot! Rounds go on until someone is out of chips, and then the "
-        "most chips win. Press enter for a real game."
-    ),
-)
 _LEAST_SECONDS = 0.05
 
 
 class Coach(Picture):
     def draw(self, canvas: Canvas) -> None:
-        lesson = cast(Lesson, self.screen)
-        room = min(canvas.width - 4, 96)
-        words, role = lesson.advice()
-        lines = wrap(words, room, role)
+        page = cast(LessonPage, self.screen)
+        room, advice = min(canvas.width - 2, 96), page.advice()
+        lines = wrap(advice, room)
+        if len(lines) > canvas.height:  # The bar of keys says what to press too.
+            lines = wrap(advice[:1], room)
         for y, line in enumerate(lines, max(canvas.height - len(lines), 0) // 2):
             canvas.centre(y, line)
-        canvas.spot(Region(0, 0, canvas.width, canvas.height), lesson.action_go_on)
+        canvas.spot(Region(0, 0, canvas.width, canvas.height), page.action_go_on)
 
 
-class Lesson(Page):
+class LessonPage(Page):
     HORIZONTAL_BREAKPOINTS = WIDTHS
     VERTICAL_BREAKPOINTS = HEIGHTS
-    BINDINGS = [Binding("enter,space", "go_on", priority=True)]  # noqa: RUF012
+    BINDINGS = [  # noqa: RUF012
+        Binding("enter,space", "go_on", priority=True),
+        Binding("n", "next"),
+        Binding("p", "play"),
+    ]
 
-    def __init__(self) -> None:
+    def __init__(self, name: str) -> None:
         super().__init__()
-        self.hands = [[parse_card(card) for card in hand.split()] for hand in _HANDS]
-        self.game = replace(Game.new(Rules(players=3)), counts=tuple(map(len, self.hands)), dealer=2)
-        self.step = 0
-        self._last: tuple[int, Card] | None = None
-        self._passed: set[int] = set()
+        self._at = 0
+        self.play = LessonHand(LESSONS[0], name)
         self.felt, self.hand = Felt(), Hand()
 
     def heading(self) -> str:
-        return _("lesson {n} of {last}").format(n=self.step + 1, last=len(_STEPS))
+        which = _("lesson {n} of {last}").format(n=self._at + 1, last=len(LESSONS))
+        return f"{which} · {_(self.play.lesson.title)}"
 
     def keys(self) -> Sequence[Key]:
-        enter = _("play") if self.hand.legal else _("go on")
-        return [Key("right", _("choose"), "←→", 1), Key("enter", enter), *super().keys()]
+        return [
+            Key("right", _("choose"), "←→", 3),
+            Key("enter", _("play") if self.hand.legal else _("go on")),
+            Key("n", _("next lesson"), spare=1),
+            Key("p", _("a real game"), spare=2),
+            Key("question_mark", _("help"), spare=4),
+            Key("escape", _("back")),
+        ]
 
     def body(self) -> ComposeResult:
         yield from (self.felt, Coach(), self.hand)
@@ -90,66 +73,77 @@ class Lesson(Page):
     def on_mount(self) -> None:
         self._show()
 
-    @property
-    def _waits_for_you(self) -> bool:
-        return self.game.turn in (YOU, None)
-
-    def advice(self) -> tuple[str, str]:
-        deck, chosen = self.shell.settings.deck_for(), self.hand.chosen
-        if not self._waits_for_you:
-            return _("Now the others play, one card each."), "muted"
+    def advice(self) -> Line:
+        play, chosen = self.play, self.hand.chosen
+        deck = self.shell.settings.deck_for(play.game.rules)
+        if not play.waits_for_you:
+            return [(_("Now the others play, one card each."), "muted")]
         if chosen and self.hand.legal and chosen not in self.hand.legal:
-            return why_not(chosen, self.game, deck), "bad"
-        lead, wanted = the_card(self.game.rules.lead_card, deck), the_card(parse_card("JD"), deck)
-        return _(_STEPS[self.step]).format(lead=lead, wanted=wanted), "strong"
+            return [(why_not(chosen, play.game, deck), "bad")]
+        return [
+            (play.teaching(deck), "bad" if play.lost else "strong"),
+            (" " + self._what_to_press(), "muted"),
+        ]
+
+    def _what_to_press(self) -> str:
+        play, choices = self.play, len(self.hand.legal)
+        if play.lost:
+            return _("Press enter to try again.")
+        if play.game.round_over:
+            last = self._at == len(LESSONS) - 1
+            return _("Press enter for a real game.") if last else _("Press enter for the next lesson.")
+        if not choices:
+            return _("Press enter; in a game it happens by itself.")
+        return (
+            _("Choose with ← →, or press a card's number.") if choices > 1 else _("Press enter, or click it.")
+        )
 
     def _show(self, *happened: Event) -> None:
-        names = (self.shell.player.name, "Bot 1", "Bot 2")
-        seats = tuple(
-            SeatStatus(name, Holder.BOT if seat else Holder.PERSON, YOU) for seat, name in enumerate(names)
-        )
-        hand = tuple(self.hands[YOU])
-        legal = self.game.legal(hand) if self._waits_for_you else ()
-        view = TableView(
-            Stage.PLAYING, self.game, Options(), seats, YOU, None, 1, hand, legal, last_play=self._last
-        )
-        self.felt.show(view, set(self._passed), happened)
-        self.hand.show(view)
+        self.felt.show(self.play.view, set(self.play.passed), happened)
+        self.hand.show(self.play.view)
         self.redraw()
 
-    def _move(self, seat: int, card: Card | None) -> None:
-        if card is None:
-            self.game = self.game.pass_turn(seat)
-            self._passed.add(seat)
-        else:
-            self.game, self._last = self.game.play(seat, card), (seat, card)
-            self.hands[seat].remove(card)
-            self._passed.discard(seat)
-        if self._waits_for_you:
-            self.step += 1
-        else:
-            self.set_timer(max(self.shell.player.pace, _LEAST_SECONDS), self._other_moves)
-        self._show(Played(seat, card) if card else Passed(seat, 1))
+    def _move(self, play: LessonHand, card: Card | None = None) -> None:
+        if play is not self.play:  # The person has gone on to another lesson.
+            return
+        moved = play.move(card)
+        if not play.waits_for_you:
+            self.set_timer(max(self.shell.player.pace, _LEAST_SECONDS), partial(self._move, play))
+        self._show(moved)
 
-    def _other_moves(self) -> None:
-        seat = self.game.turn
-        assert seat is not None
-        self._move(seat, next((card for card in self.hands[seat] if card in self.game.playable), None))
+    def _begin(self, at: int) -> None:
+        self._at, self.play = at, LessonHand(LESSONS[at], self.play.names[0])
+        self._show()
 
     def on_picked(self, picked: Picked) -> None:
         if picked.card in self.hand.legal:
-            self._move(YOU, picked.card)
+            self._move(self.play, picked.card)
 
     def on_hand_chose(self) -> None:
         self.felt.choose(self.hand.chosen)
         self.redraw()
 
     def action_go_on(self) -> None:
+        play = self.play
         if not self.is_active:
             return
-        if self.game.round_over:
-            self.app.switch_screen(TableScreen(against_bots(self.shell, Rules())))
+        if play.lost:
+            self._begin(self._at)
+        elif play.game.round_over and self._at == len(LESSONS) - 1:
+            self.action_play()
+        elif play.game.round_over:
+            self.action_next()
         elif self.hand.legal:
             self.hand.action_play()
-        elif self._waits_for_you:
-            self._move(YOU, None)
+        elif play.waits_for_you:
+            self._move(play)
+
+    def action_next(self) -> None:
+        self._begin((self._at + 1) % len(LESSONS))
+
+    def action_play(self) -> None:
+        if self.is_active:
+            self.app.switch_screen(TableScreen(against_bots(self.shell, Rules())))
+
+    async def action_help(self) -> None:
+        self.app.push_screen(Help(self.play.game.rules))

@@ -48,6 +48,7 @@ class MenuPage(Page):
     def __init__(self) -> None:
         super().__init__()
         self._saved: list[SavedGame] = []
+        self._streak = 0
 
     def body(self) -> ComposeResult:
         yield Banner()
@@ -71,24 +72,31 @@ class MenuPage(Page):
 
     def look_for_games(self) -> None:
         shell = self.shell
-        shell.background(self, lambda: shell.launcher().unfinished(), self._found)
+        name = shell.player.name
+        shell.background(
+            self, lambda: (shell.launcher().unfinished(), shell.launcher().streak(name)), self._found
+        )
 
-    def _found(self, saved: list[SavedGame] | Failure) -> None:
-        self._saved = [] if isinstance(saved, Failure) else saved
+    def _found(self, found: tuple[list[SavedGame], int] | Failure) -> None:
+        self._saved, self._streak = ([], 0) if isinstance(found, Failure) else found
         self.redraw()
 
     def _rows(self, room: int) -> list[Row]:
         count = len(self._saved)
         unfinished = ngettext("{n} unfinished game", "{n} unfinished games", count).format(n=count)
+        streak = _("today's deal: {streak}").format(
+            streak=ngettext("{n} day in a row", "{n} days in a row", self._streak).format(n=self._streak)
+        )
         return [
             Action(_("Play"), self._play, _("against bots"), "p"),
             Action(_("Learn"), self._learn, _("new here? it takes a minute"), "l"),
+            Action(_("Daily"), self._daily, streak if self._streak else _("today's deal, for everyone"), "d"),
             Text(),
             Action(_("Host"), self._host, _("open a table for friends"), "h"),
             Action(_("Join"), self._join, _("sit down at a friend's table"), "j"),
             Text(),
             Action(_("Resume"), self._resume, unfinished if count else _("go back to a game"), "r"),
-            Action(_("History"), self._history, _("past games and replays"), "g"),
+            Action(_("History"), self._history, _("past games, reviews and replays"), "g"),
             Action(_("League"), self._league, _("who is ahead, game after game"), "t"),
             Action(_("Settings"), self._settings, _("deck, theme, language"), "o"),
         ]
@@ -99,9 +107,15 @@ class MenuPage(Page):
         self.app.push_screen(NewSolo(self.shell.player, self.shell.settings.solo))
 
     def _learn(self) -> None:
-        from sixes_tui.ui.app.pages.lesson import Lesson
+        from sixes_tui.ui.app.pages.lesson import LessonPage
 
-        self.app.push_screen(Lesson())
+        self.app.push_screen(LessonPage(self.shell.player.name))
+
+    def _daily(self) -> None:
+        from sixes_tui.ui.app.table.screen import TableScreen
+
+        shell = self.shell
+        self.app.push_screen(TableScreen(lambda player: shell.launcher().daily(player)))
 
     def _host(self) -> None:
         from sixes_tui.ui.app.pages.new_game import NewTable
@@ -119,7 +133,7 @@ class MenuPage(Page):
         self.app.push_screen(ResumePage())
 
     def _history(self) -> None:
-        from sixes_tui.ui.app.pages.games import HistoryPage
+        from sixes_tui.ui.app.pages.history import HistoryPage
 
         self.app.push_screen(HistoryPage())
 

@@ -6,6 +6,7 @@ from functools import partial
 
 from sixes_tui.rules import Rules
 from sixes_tui.table.api.client import Client, Player
+from sixes_tui.table.api.text import MAX_CHAT
 from sixes_tui.table.api.views import Options
 from sixes_tui.ui.app.kit.form import Action, Choice, Number, Row, Text, TextField
 from sixes_tui.ui.app.kit.page import Key
@@ -20,14 +21,18 @@ SOLO = Options(turn_clock=0)
 MOST_SEATS = 8
 
 
-def against_bots(shell: Shell, rules: Rules, options: Options = SOLO) -> Callable[[Player], Client]:
+def against_bots(
+    shell: Shell, rules: Rules, options: Options = SOLO, code: str = ""
+) -> Callable[[Player], Client]:
+    if code:
+        return lambda player: shell.launcher().practise(player, rules, options, code)
     return lambda player: shell.launcher().play(player, rules, options)
 
 
 class NewSolo(RulesForm):
     def __init__(self, player: Player, usual: UsualTable) -> None:
         super().__init__(usual.rules, usual.options)
-        self.seat = SeatRows(player)
+        self.seat, self.code = SeatRows(player), ""
 
     def heading(self) -> str:
         return _("play against bots")
@@ -46,8 +51,15 @@ class NewSolo(RulesForm):
             Text(),
             *self.rule_rows(),
             Text(),
-            self.seat.auto_row(),
+            *self.seat.auto_rows(),
             self.seat.record_row(),
+            TextField(
+                _("Practice deal"),
+                self.code,
+                MAX_CHAT,
+                partial(setattr, self, "code"),
+                _("Any text fixes the deals, so friends can play the same ones. It is not counted."),
+            ),
         ]
 
     def submit(self) -> None:
@@ -55,7 +67,9 @@ class NewSolo(RulesForm):
             self.seat.apply(self.shell)
             self.shell.change_settings(solo=UsualTable(self.rules, self.options))
             options = replace(self.options, turn_clock=0)
-            self.app.switch_screen(TableScreen(against_bots(self.shell, self.rules, options)))
+            self.app.switch_screen(
+                TableScreen(against_bots(self.shell, self.rules, options, self.code.strip()))
+            )
 
 
 class NewTable(RulesForm):
@@ -91,7 +105,7 @@ class NewTable(RulesForm):
             *self.bot_rows(),
             *self.clock_rows(),
             Text(),
-            *([] if self.standing else [self.seat.auto_row()]),
+            *([] if self.standing else self.seat.auto_rows()),
             self.seat.record_row(),
             self.seat.bind_row(),
         ]

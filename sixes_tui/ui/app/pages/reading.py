@@ -74,6 +74,7 @@ def _key_lines(room: int) -> list[Line]:
         ("l", _("See the lobby: how friends join, who waits, and the tally.")),
         ("PgUp PgDn", _("Look back through the moves and the chat.")),
         ("f", _("See what was checked, and what is taken on trust.")),
+        ("w", _("After a game, review it: what your choices cost.")),
         ("o", _("Change the deck, theme, pace or language.")),
         ("Ctrl+Z", _("Suspend a game against bots.")),
         ("q", _("Leave. Ctrl+C twice leaves from anywhere.")),
@@ -109,6 +110,8 @@ class Fairness(Reading):
 
     def lines(self, room: int) -> list[Line]:
         view = self._view
+        if isinstance(view, TableView) and view.practice:
+            return [[(_("Practice"), "accent")], *bullets(trust_limits(view), room)]
         how = _(
             "Every player's computer shuffles the deck face down, and proves that it did not tamper. One "
             "honest shuffle makes the deal fair, so not even the host can stack it. Each play and each "

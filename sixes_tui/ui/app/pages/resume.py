@@ -22,6 +22,7 @@ from sixes_tui.ui.gauge import Gauge
 from sixes_tui.ui.language import _
 from sixes_tui.ui.words import rules_summary
 from sixes_tui.ui.words.play import score
+from sixes_tui.ui.words.practice import practice_name
 
 OWNER_COLUMN = 12
 
@@ -31,6 +32,8 @@ def _owner(saved: SavedGame) -> str:
 
 
 def _company(saved: SavedGame) -> str:
+    if saved.practice:
+        return f"{_('practice')}: {practice_name(saved.practice)}"
     return _("against bots") if saved.solo else others(saved.names, saved.you)
 
 
@@ -123,7 +126,7 @@ class ResumeOptions(Page):
             Text([(cut(f"{when(saved.saved)}  {_owner(saved)}  {_company(saved)}", room - 3), "muted")]),
             Action(_("Resume"), self._resume, help=note),
             Text(),
-            self.seat.auto_row(),
+            *self.seat.auto_rows(),
             self.seat.record_row(),
         ]
         if not saved.solo:

@@ -28,14 +28,19 @@ class SeatRows:
     def name_row(self) -> Row:
         return TextField(_("Your name"), self.name, MAX_NAME, partial(setattr, self, "name"))
 
-    def auto_row(self) -> Row:
+    def auto_rows(self) -> list[Row]:
         players = {
             None: _("you"),
             "easy": _("an easy bot"),
             "normal": _("a normal bot"),
             "hard": _("a hard bot"),
         }
-        return Choice(_("Seat played by"), self.auto, players, partial(setattr, self, "auto"))
+        own = self.auto not in players
+        players[self.auto if own else ""] = _("your own bot")
+        rows: list[Row] = [Choice(_("Seat played by"), self.auto, players, partial(setattr, self, "auto"))]
+        note = _("A Python class, in a module in this folder or on Python's path.")
+        field = TextField("  module:Class", self.auto or "", MAX_PATH, partial(setattr, self, "auto"), note)
+        return rows + [field] * own
 
     def record_row(self) -> Row:
         note = _("A file for a second copy of the game's record. History always keeps one.")
@@ -51,7 +56,10 @@ class SeatRows:
         if name and name != shell.player.name:
             shell.change_settings(name=name)
         shell.player = replace(
-            shell.player, auto=self.auto, record=typed_path(self.record), bind=self.bind.strip() or None
+            shell.player,
+            auto=(self.auto or "").strip() or None,
+            record=typed_path(self.record),
+            bind=self.bind.strip() or None,
         )
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from operator import sub
 
 from textual.geometry import Region
 
@@ -30,9 +31,14 @@ class Chart:
     def _history(self) -> list[tuple[int, ...]]:
         """By seat, what decides the game: at the start, and after each round."""
         rules, results = self.view.game.rules, self.view.results
+        # A game that is tried again may start at any round, so the start is worked out from the results.
         if rules.first_to is None:
-            return [Game.new(rules).chips, *(result.chips for result in results)]
-        history = [(0,) * rules.players]
+            start = Game.new(rules).chips
+            if self.view.practice and results:
+                start = tuple(map(sub, results[0].chips, results[0].change))
+            return [start, *(result.chips for result in results)]
+        winners = [result.winner for result in results]
+        history = [tuple(max(won - winners.count(seat), 0) for seat, won in enumerate(self.view.game.wins))]
         for result in results:
             history.append(tuple(won + (seat == result.winner) for seat, won in enumerate(history[-1])))
         return history
@@ -77,9 +83,9 @@ class Chart:
                     edges[n], top + under, edges[n + 1] - edges[n] - (step > 1), bottom - top - under
                 )
                 self._draw_bar(canvas, cell, seat, number, figured=self._scale[2] < step)
-        labelled = left - 1
+        labelled, first = left - 1, self.view.results[0].round if self.view.results else 1
         for n, number in enumerate(shown):
-            label = str(self.view.results[number - 1].round if number else 0)
+            label = str(self.view.results[number - 1].round if number else first - 1)
             x = edges[n] + max(step - 1 - len(label), 0) // 2
             if labelled < x <= area.right - len(label):
                 labelled = canvas.put(x, area.y + 1, label, "muted")

@@ -6,6 +6,7 @@ from sixes_tui.table.api.views import LobbyView
 from sixes_tui.ui.app.kit.text import Line
 from sixes_tui.ui.app.table.screen_state import ScreenPhase, ScreenState
 from sixes_tui.ui.language import _
+from sixes_tui.ui.words.practice import practice_name
 from sixes_tui.ui.words.trust import bots_unchecked
 
 
@@ -35,6 +36,9 @@ def _table_name(room: LobbyView) -> str:
 def badges(state: ScreenState) -> Sequence[Line]:
     if (view := state.table) is None:
         return ()
+    if view.practice:
+        badge = (f" {_('practice')} ", "cursor")
+        return [[(practice_name(view.practice) + "  ", "muted"), badge], [badge]]
     code = [(view.code + "  ", "accent")] if view.code and not state.solo else []
     label = [(_("table") + " ", "muted")] if code else []
     if not view.checks.shuffles:

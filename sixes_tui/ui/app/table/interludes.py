@@ -73,7 +73,9 @@ class Result(Panel, can_focus=True):
 
     def _draw_foot(self, canvas: Canvas, result: RoundResult, y: int) -> None:
         audit = ("✓ " + _("Deal checked."), "good")
-        if not result.audited:
+        if self.state.table and self.state.table.practice:
+            audit = (_("Practice: nothing is proved."), "muted")
+        elif not result.audited:
             audit = (_("Every move was checked, but not every hand was opened."), "muted")
         button = button_face("enter", self._next())
         fits = width([audit]) + width(button) + 3 <= canvas.width

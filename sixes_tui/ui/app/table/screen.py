@@ -12,7 +12,8 @@ from textual.timer import Timer
 
 from sixes_tui.table.api import events
 from sixes_tui.table.api.client import Client, Player, Update
-from sixes_tui.table.api.intents import AskHint, Play, Ready, Say, SitIn, SitOut
+from sixes_tui.table.api.failures import Failure
+from sixes_tui.table.api.intents import AskHint, Play, Ready, Rematch, Say, SitIn, SitOut
 from sixes_tui.table.api.views import LobbyView, TableView
 from sixes_tui.ui.app.kit.page import Key, Page, TitleBar
 from sixes_tui.ui.app.kit.shell import hand_over
@@ -56,13 +57,19 @@ class TableScreen(Page):
         Binding("escape", "escape"),
         Binding("f", "fairness"),
         Binding("o", "settings"),
+        Binding("w", "review"),
         Binding("pageup", "story(5)"),
         Binding("pagedown", "story(-5)"),
         *(Binding(key, f"phrase('{key}')") for key in PHRASES),
     ]
 
-    def __init__(self, open_table: Callable[[Player], Client], gauge: Gauge | None = None) -> None:
+    def __init__(
+        self, open_table: Callable[[Player], Client], gauge: Gauge | None = None, *, returns: bool = False
+    ) -> None:
+        """With `returns`, leaving goes back to the screen under this one, and not to the first."""
         super().__init__()
+        self._returns = returns
+        self._review: Page | None = None
         self.connection = Connection(self, open_table, self._take)
         self._phase: ScreenPhase | None = None
         self._reading: Timer | None = None
@@ -93,6 +100,8 @@ class TableScreen(Page):
                 self._reading.stop()
             self._reading = self.set_timer(READING_SECONDS, self._read_enough)
         self._close_stale_result()
+        if any(isinstance(event, events.Started) and event.seat is not None for event in update.events):
+            self._end_review()
         self._show(update.events)
         if self.shell.settings.bell and self._calls_you(before, update.events):
             self.app.bell()
@@ -112,7 +121,7 @@ class TableScreen(Page):
         return not self.shell.player.auto and any(isinstance(event, events.YourTurn) for event in happened)
 
     def _announce(self, event: events.Event) -> None:
-        view, unlisted = self.state.view, not self.talk.display
+        view, unlisted = self.state.view, not self.talk.display or self._reviewing
         if isinstance(event, events.Hinted) and event.hint.card in self.hand.legal:
             self.hand.choose(event.hint.card)
         elif isinstance(event, events.Started) and self.shell.guest and unlisted:
@@ -121,7 +130,7 @@ class TableScreen(Page):
             self.shell.warn(f"{event.name}: {event.text}")
         elif isinstance(view, LobbyView | TableView) and (
             # These come as a round ends or a game opens, when the status line is hidden or soon changes.
-            isinstance(event, events.Caught | events.LatestInUse)
+            isinstance(event, events.Caught | events.LatestInUse | events.BotStumbled)
             or (isinstance(event, events.Arrived | events.NewKeeper) and unlisted)
         ):
             self.shell.warn(Told.at(view, event).text(self.shell.settings))
@@ -161,7 +170,10 @@ class TableScreen(Page):
             if not self.has_class("-chatting"):
                 self.set_focus(self._panel)
         self.redraw()
-        self.shell.announce_turn(bool(view and view.legal))
+        if not self._reviewing:  # A game that is tried again up there has turns of its own.
+            self.shell.announce_turn(bool(view and view.legal))
+        if not self._returns:
+            self.shell.awaited = state.awaited
         if not self.is_active:
             for bar in self.app.screen.query(TitleBar):
                 bar.redraw()
@@ -182,6 +194,11 @@ class TableScreen(Page):
         return heading.heading(self.state)
 
     def badges(self) -> Sequence[Line]:
+        if self._returns and self.shell.awaited:
+            return [
+                [(f" {_('The others are ready')} ", "cursor"), (" " + _("practice"), "accent")],
+                *heading.badges(self.state),
+            ]
         return heading.badges(self.state)
 
     def badge_clicked(self) -> None:
@@ -207,7 +224,11 @@ class TableScreen(Page):
             keys += [Key("t", _("chat"), spare=2), Key("m", _("mute"), spare=7)]
         if panel is not None:
             keys += [Key("f", _("fairness"), spare=4), Key("o", _("settings"), spare=5)]
-        return [*keys, Key("question_mark", _("help")), Key("q", _("close") if state.kept else _("leave"))]
+        return [
+            *keys,
+            Key("question_mark", _("help")),
+            Key("q", _("back") if self._returns else _("close") if state.kept else _("leave")),
+        ]
 
     def on_key(self, event: KeyPress) -> None:
         """Any key ends sitting out. It also does its usual work, unless that is to play a card or sit out."""
@@ -302,6 +323,29 @@ class TableScreen(Page):
         if view is not None:
             self.app.push_screen(Fairness(view))
 
+    def action_review(self) -> None:
+        """The table stays open behind the review, and takes the screen back when your next game starts."""
+        from sixes_tui.ui.app.review.summary import ReviewPage
+
+        state = self.state
+        if state.record and self.is_active:
+            asks = state.has_company and self.standings.may_ask
+            self._review = ReviewPage(
+                state.record, ready=partial(self.connection.send, Rematch()) if asks else None
+            )
+            self.app.push_screen(self._review)
+
+    @property
+    def _reviewing(self) -> bool:
+        return self._review in self.app.screen_stack
+
+    def _end_review(self) -> None:
+        if self._review and self._reviewing:
+            for screen in self.app.screen_stack[self.app.screen_stack.index(self._review) :]:
+                if isinstance(screen, TableScreen):
+                    screen.connection.leave()
+            self._review.close()
+
     def action_settings(self) -> None:
         self.app.push_screen(SettingsPage())
 
@@ -315,11 +359,18 @@ class TableScreen(Page):
     def action_back(self) -> None:
         state = self.state
         carries_guests = state.room is not None and state.room.door_guests > 0
-        if state.phase in (ScreenPhase.WAITING, ScreenPhase.STANDINGS) and not carries_guests:
+        if self._returns or (
+            state.phase in (ScreenPhase.WAITING, ScreenPhase.STANDINGS) and not carries_guests
+        ):
             self._leave()
         else:
             send = self.connection.send
             self.app.push_screen(questions.leave(state, self._leave, send, guest=self.shell.guest))
+
+    def fail(self, failure: Failure) -> None:
+        self._end_review()
+        self.shell.awaited &= self._returns
+        super().fail(failure)
 
     def _leave(self) -> None:
         if self.is_first:
@@ -327,5 +378,9 @@ class TableScreen(Page):
             return
         self.connection.leave()
         self.shell.announce_turn(False)
+        if self._returns:
+            self.close()
+            return
+        self.shell.awaited = False
         while len(self.app.screen_stack) > 1:
             self.app.pop_screen()

@@ -3,6 +3,7 @@
 from collections import deque
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 from typing import assert_never
 
 from sixes_tui.rules import Game
@@ -99,6 +100,23 @@ class ScreenState:
         """The room, while it is for you to set its rules and start."""
         room = self.room
         return room if room and room.you_lead and not (room.playing or self.under_way) else None
+
+    @property
+    def record(self) -> Path | None:
+        """Of your game that has just ended."""
+        return self.game_end.record if self.game_end else None
+
+    @property
+    def awaited(self) -> bool:
+        """Whether the next game waits for you alone."""
+        view, room = self.table, self.room
+        if view is None or self.under_way:
+            return False
+        if room is None:
+            return view.peers > 1 and view.you not in view.rematch and len(view.rematch) == view.peers - 1
+        return len(room.names) > 1 and [name for name in room.names if name in room.unready] == [
+            room.your_name
+        ]
 
     @property
     def seated(self) -> bool:
@@ -217,6 +235,7 @@ class ScreenState:
                 | events.Redealt()
                 | events.CarriedOn()
                 | events.ClockRanOut()
+                | events.BotStumbled()
                 | events.LatestInUse()
                 | events.Arrived()
                 | events.NewKeeper()

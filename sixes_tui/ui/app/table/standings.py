@@ -1,6 +1,7 @@
 """The end of a game: who won, what the figures leave out, the tally, and the offer of a rematch."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
@@ -8,6 +9,7 @@ from textual.geometry import Region
 
 from sixes_tui.table.api.events import GameEnded
 from sixes_tui.table.api.intents import Intent, Rematch, Start
+from sixes_tui.table.api.practice import Outcome, Practice
 from sixes_tui.table.api.views import LobbyView, TableView
 from sixes_tui.ui.app.kit.canvas import Canvas
 from sixes_tui.ui.app.kit.page import Key
@@ -20,6 +22,7 @@ from sixes_tui.ui.app.table.people import awaited, may_ask, tally_lines, waiting
 from sixes_tui.ui.app.table.screen_state import Told
 from sixes_tui.ui.language import _
 from sixes_tui.ui.words import listing, options_summary, rules_summary
+from sixes_tui.ui.words.practice_result import practice_notes, result_line
 from sixes_tui.ui.words.standings import standings_notes
 
 TALLEST_SEAT = 9
@@ -31,19 +34,38 @@ class Standings(Panel, can_focus=True):
         Binding("r", "rematch"),
         Binding("s", "start"),
         Binding("e", "edit"),
+        Binding("c", "copy"),
     ]
 
     def keys(self) -> Sequence[Key]:
-        keys = [Key("r", _("rematch"))] * self._may_ask
+        keys = [Key("r", _("try again") if self._practice else _("rematch"))] * self.may_ask
+        keys += [Key("w", _("review"), spare=1)] * bool(self.state.record)
+        keys += [Key("c", _("copy"), spare=2)] * bool(self._result_line)
         if self.state.led:
             keys += [Key("s", _("start"), spare=3), Key("e", _("change rules"), spare=1)]
         return keys
 
     @property
-    def _may_ask(self) -> bool:
+    def _practice(self) -> Practice | None:
+        return self.state.table.practice if self.state.table else None
+
+    @property
+    def _result_line(self) -> str | None:
+        view, ended = self.state.table, self.state.game_end
+        return result_line(ended.practice, view) if view and ended and ended.practice else None
+
+    def action_copy(self) -> None:
+        if line := self._result_line:
+            self.app.copy_to_clipboard(line)
+            self.app.notify(_("Copied, if your terminal allows it."), markup=False)
+
+    @property
+    def may_ask(self) -> bool:
         if (room := self.state.room) is not None:
             return may_ask(room)
         view = self.state.table
+        if self._practice:
+            return self.state.game_end is not None
         return view is not None and view.you is not None and view.you not in view.rematch
 
     def _send(self, intent: Intent) -> None:
@@ -90,14 +112,23 @@ class Standings(Panel, can_focus=True):
         self._draw_buttons(canvas, area.bottom + air + len(foot), buttons)
 
     def _buttons(self, view: TableView) -> list[Key]:
-        buttons = [Key("r", _("Rematch"))] * self._may_ask
+        buttons = [Key("r", _("Try again") if self._practice else _("Rematch"))] * self.may_ask
         if not buttons and (room := self.state.led):
             buttons = [Key("s", _("Start without them") if awaited(room) else _("Start"))]
-        return buttons + [Key("l", _("Lobby"))] * (view.room is not None)
+        buttons += [Key("w", _("Review"))] * bool(self.state.record)
+        return (
+            buttons
+            + [Key("l", _("Lobby"))] * (view.room is not None)
+            + [Key("c", _("Copy"))] * bool(self._result_line)
+        )
 
     def _draw_buttons(self, canvas: Canvas, y: int, buttons: list[Key]) -> None:
-        x = (canvas.width + 2 - sum(width(button_face(key.key, key.text)) + 2 for key in buttons)) // 2
-        for key in buttons:
+        ends = list(accumulate(width(button_face(key.key, key.text)) + 2 for key in buttons))
+        ends = ends[:1] + [
+            end for end in ends[1:] if end - 2 <= canvas.width
+        ]  # The bar of keys has the rest.
+        x = (canvas.width + 2 - max(ends, default=0)) // 2
+        for key in buttons[: len(ends)]:
             x = self.button(canvas, max(x, 0), y, key.key, key.text) + 2
 
     def _head(self, view: TableView, room: int) -> list[Line]:
@@ -111,6 +142,12 @@ class Standings(Panel, can_focus=True):
         ]
 
     def _foot(self, view: TableView, room: int) -> list[Line]:
+        if view.practice and view.you is not None:
+            if self.state.game_end is None:
+                return wrap(_("Working out par") + "…", room, "muted")
+            notes = practice_notes(view.practice, view.game.rules, Outcome.of(view.game, view.you))
+            lines = [line for note in notes for line in wrap(note, room)]
+            return lines + (wrap(self._result_line, room, "good") if self._result_line else [])
         if view.room is not None:
             return [*tally_lines(view.room, room)[:2], *self._next_game(view, view.room, room)]
         asking = listing(view.seats[seat].name for seat in view.rematch)

@@ -126,6 +126,7 @@ class Talk(Panel):
                 | events.CarriedOn()
                 | events.Caught()
                 | events.ClockRanOut()
+                | events.BotStumbled()
                 | events.NotPlayed()
                 | events.RecordNotWritten()
                 | events.LatestInUse()

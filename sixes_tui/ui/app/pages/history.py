@@ -1,0 +1,160 @@
+"""The finished games, with win rates and whether you are getting better."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+
+from sixes_tui.table.api.client import Launcher, PastGame
+from sixes_tui.ui.app.kit.form import Action, Row, Text, paragraph
+from sixes_tui.ui.app.kit.page import Key
+from sixes_tui.ui.app.kit.text import cut, pad
+from sixes_tui.ui.app.pages.games import GameList, others, when
+from sixes_tui.ui.app.pages.paths import ask_for_path
+from sixes_tui.ui.app.pages.replay import ReplayPage
+from sixes_tui.ui.app.review.looking_back import Unwanted
+from sixes_tui.ui.app.review.summary import ReviewPage
+from sixes_tui.ui.derived import walked_out
+from sixes_tui.ui.language import _
+from sixes_tui.ui.tally import Tally
+from sixes_tui.ui.trend import MOST_GAMES, Trend, for_each_choice, unreviewed
+from sixes_tui.ui.words import amount, rules_summary
+from sixes_tui.ui.words.play import rounds_won
+from sixes_tui.ui.words.practice import practice_name
+from sixes_tui.ui.words.practice_result import par_text
+
+
+class HistoryPage(GameList[PastGame]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("f", "file"), Binding("w", "review")]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._in_view = self._catching_up = False
+        self._tried: set[Path] = set()
+
+    def heading(self) -> str:
+        return _("history")
+
+    def keys(self) -> Sequence[Key]:
+        *keys, help_key, back = super().keys()
+        if keys:
+            keys[1:2] = [Key("enter", _("replay")), Key("w", _("review"))]
+        return [*keys, Key("f", _("open a file"), spare=3), help_key, back]
+
+    def on_screen_resume(self) -> None:
+        self._in_view = True
+        if self.games:
+            self.look()
+
+    def on_screen_suspend(self) -> None:
+        self._in_view = False
+
+    def on_unmount(self) -> None:
+        self._in_view = False
+
+    def shown(self) -> None:
+        """The trend's games are reviewed one by one, for as long as the list is in view."""
+        game = next((game for game in unreviewed(self.games) if game.record not in self._tried), None)
+        if game is None or self._catching_up or not self._in_view:
+            return
+        shell, self._catching_up = self.shell, True
+
+        def progress(part: float) -> None:
+            if not self._in_view:
+                raise Unwanted
+
+        def done(outcome: object) -> None:
+            self._catching_up = False
+            if not isinstance(outcome, Unwanted):
+                self._tried.add(game.record)
+            self.look()
+
+        shell.background(self, lambda: shell.launcher().review(game.record, game.you, progress), done)
+
+    def action_review(self) -> None:
+        if (game := self.chosen) and self.is_active:
+            self.app.push_screen(ReviewPage(game.record, game.you))
+
+    def load(self, launcher: Launcher) -> list[PastGame]:
+        return launcher.history()
+
+    def describe(self, game: PastGame) -> tuple[str, str]:
+        words = _("{name}'s game of {when}, {company}.")
+        company = others(game.names, game.you)
+        return game.record.stem, words.format(
+            name=game.names[game.you], when=when(game.ended), company=company
+        )
+
+    def action_file(self) -> None:
+        words = _("It is checked from its first move to its last, and then replayed.")
+        self.app.push_screen(
+            ask_for_path(
+                _("Open a game's record"), words, lambda path: self.app.push_screen(ReplayPage(path))
+            )
+        )
+
+    def preface(self, games: list[PastGame], room: int) -> list[Row]:
+        if not games:
+            return paragraph(_("No game is finished yet. Each one will be here, to replay."), room, "muted")
+        tally = Tally.of(games)
+        return [
+            _rate(_("Games won"), tally.games_won, tally.games_counted, room),
+            _rate(_("Rounds won"), tally.rounds_won, tally.rounds, room),
+            *self._trend_rows(Trend.of(games), room),
+            Text(),
+        ]
+
+    def _trend_rows(self, trend: Trend, room: int) -> list[Row]:
+        """Always two, so that the list keeps its place under the cursor as reviews come in."""
+        blocks = "_.:#" if self.shell.look.ascii else "▁▂▃▄▅▆▇█"
+        most = max(trend.costs, default=0) or 1
+        bars = "".join(blocks[round(cost / most * (len(blocks) - 1))] for cost in trend.costs)
+        meter = [(bars, "back"), ("·" * (MOST_GAMES - len(bars)), "faint")]
+        words = trend.text() or (_("Going over each choice") + "…" if self._catching_up else "")
+        indent = 18 if room >= 78 else 0
+        return [
+            Text([(pad(_("Given away"), 18), ""), *meter]),
+            Text([(" " * indent + cut(words, room - 3 - indent), "muted")]),
+        ]
+
+    def game_rows(self, games: list[PastGame], room: int) -> list[Row]:
+        return [self._game_row(game, room) for game in games]
+
+    def _game_row(self, game: PastGame, room: int) -> Action:
+        outcome = _("{n} of {seats}").format(n=game.places[game.you], seats=len(game.names))
+        if game.you in game.winners:
+            outcome = "★ " + _("won")
+        score = amount(game.chips[game.you], game.rules)
+        if game.rules.first_to is not None:
+            score = rounds_won(game.round_winners.count(game.you))
+        company, notes = others(game.names, game.you), list[str]()
+        if game.practice:
+            company = f"{_('practice')}: {practice_name(game.practice)}"
+            notes += filter(None, [par_text(game.practice, game.rules)])
+        if game.given_away and game.given_away.decisions:
+            cost = f"{for_each_choice([game.given_away]):.2%}"
+            notes.append(_("A choice gave away {cost} of a win, on average.").format(cost=cost))
+        if game.alone:
+            outcome = _("alone")
+            notes.append(_("You finished it alone, so it does not count: the others may have played on."))
+        if walked_out(game.walkouts, game.you):
+            score = _("walked out")
+            notes.append(_("You walked out of a round, and so could not win."))
+        if room < 60:
+            notes.append(f"{score.capitalize()}, {company}.")
+        notes.append(_("Enter replays it: {rules}.").format(rules=rules_summary(game.rules)))
+        return Action(
+            when(game.ended),
+            lambda: self.app.push_screen(ReplayPage(game.record)),
+            f"{outcome:8} {company if game.practice and room < 60 else f'{score:10} ' + company}",
+            help=" ".join(notes),
+        )
+
+
+def _rate(label: str, won: int, played: int, room: int) -> Text:
+    share, bar = won / max(played, 1), 20 if room >= 60 else 0
+    full = round(share * bar)
+    count = _("{n} of {seats}").format(n=won, seats=played)
+    meter = [("■" * full, "chip"), ("·" * (bar - full), "faint")]
+    return Text([(pad(label, 18), ""), *meter, (f" {share:4.0%}", "accent"), ("  " + count, "muted")])
