@@ -1,12 +1,14 @@
 """`review`, practice, mixed levels and a player's own bot, from the command line."""
 
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from sixes_tui.cli import main
 from tests.support.piped import Piped, events, run
 from tests.support.terminal import Terminal, sixes
 
@@ -38,14 +40,24 @@ def own_bots(tmp_path):
     return {"PYTHONPATH": f"{tmp_path}:{ROOT}"}
 
 
-def test_a_practice_game_is_marked_reviewed_and_tried_again_in_json():
-    nothing = run("review", "--json")
-    assert (nothing.returncode, events(nothing.stdout)[0]["reason"]) == (1, "nothing finished")
+@pytest.fixture
+def report(capsys):
+    """Runs a command that needs no table in this process, which saves starting one."""
+
+    def printed(*arguments, code=0):
+        assert main([*arguments, "--lang", "en"]) == code
+        return capsys.readouterr().out
+
+    return printed
+
+
+def test_a_practice_game_is_marked_reviewed_and_tried_again_in_json(report):
+    assert events(report("review", "--json", code=1))[0]["reason"] == "nothing finished"
     start, *played, end = events(run(*BADLY, "--json").stdout)
     assert start["practice"]["code"] == "otter pie" and end["practice"]["par"]["place"] >= 1
     assert end["practice"]["line"].endswith("sixes play --deal 'otter pie' --rounds 2")
 
-    (review,) = events(run("review", "--json").stdout)
+    (review,) = events(report("review", "--json"))
     mine = [line["card"] for line in played if line["event"] == "play" and line["seat"] == 0]
     assert (review["event"], review["seat"]) == ("review", 0) and len(review["decisions"]) > 4
     for each in review["decisions"]:
@@ -60,20 +72,21 @@ def test_a_practice_game_is_marked_reviewed_and_tried_again_in_json():
         assert again.event("turn")["legal"] == worst["legal"]
         again.send("quit")
         assert again.finish() == 0
-    (history,) = events(run("history", "--json").stdout)
+    (history,) = events(report("history", "--json"))
     assert (history["games"], history["finished"]) == (0, [])
     assert [game["decisions"] for game in history["practice"]] == [len(review["decisions"])]
     for flags, reason in (("--seat 5", "no such seat"), ("--try-round 3", "no such round")):
-        assert events(run("review", "--json", *flags.split()).stdout)[0]["reason"] == reason
+        assert events(report("review", "--json", *flags.split(), code=1))[0]["reason"] == reason
 
 
-def test_plain_mode_reviews_at_the_table_and_history_catches_up():
+def test_plain_mode_reviews_at_the_table_and_history_catches_up(report):
     typed = "1\n" * 30 + "review\nquit\n"
-    told = run("play", "--rounds", "1", "--plain", "--lang", "es", typed=typed).stdout
+    told = run("play", "--deal", "x", "--rounds", "1", "--plain", "--lang", "es", typed=typed).stdout
     assert "Escribe análisis" in told and "Tu probabilidad de ganar pasó del 20%" in told
-    run("play", "--rounds", "2", "--auto", "easy", "--plain")
-    assert "1 game is not reviewed yet" in run("history", "--plain").stdout
-    caught_up = run("history", "--review", "--plain").stdout
+    (figures,) = Path(os.environ["SIXES_HOME"]).glob("games/*.review")
+    figures.unlink()
+    assert "1 game is not reviewed yet" in report("history", "--plain")
+    caught_up = report("history", "--review", "--plain")
     assert "Chance of winning given away" in caught_up and "not reviewed" not in caught_up
 
 
@@ -91,6 +104,16 @@ def test_a_person_in_plain_mode_turns_the_hands_up_and_tries_a_mistake_again():
         terminal.wait_for("Your turn. 1:")
 
 
+def test_the_line_to_paste_is_left_in_the_terminal():
+    with Terminal(sixes("play", "--deal", "x", "--rounds", "1", "--auto", "easy", "--pace", "0")) as screen:
+        screen.wait_for("nothing is proved")
+        screen.send("\r")
+        screen.wait_for("Copy (c)")
+        screen.send("q")
+        assert screen.wait_exit() == 0
+        assert b"sixes play --deal x --rounds 1" in screen.output.rpartition(b"\x1b[?1049l")[2]
+
+
 def test_the_plain_menu_has_the_lessons():
     answers = ["16", "QD", "1", "1", "1", "1", "6H", "5S", "4S", "1", "1", "1", "1", "0"]
     told = run("--plain", typed="\n".join(answers) + "\n").stdout
@@ -105,15 +128,15 @@ def test_the_plain_menu_has_the_lessons():
 
 
 @pytest.mark.parametrize("practice", [(), ("--deal", "x")])
-def test_your_own_bot_plays_and_its_prints_stay_out_of_json(own_bots, practice):
+def test_your_own_bot_plays_and_its_prints_stay_out_of_json(own_bots, report, practice):
     done = run("play", *practice, "--rounds", "1", "--auto", "mine:Last", "--json", env=own_bots)
     assert done.returncode == 0 and "thinking" in done.stderr and not events(done.stdout, "turn")
-    decisions = events(run("review", "--json").stdout)[0]["decisions"]
+    decisions = events(report("review", "--json"))[0]["decisions"]
     assert all(each["played"] == each["legal"][-1] for each in decisions)
     assert decisions or not practice
 
 
-def test_an_unruly_bot_is_named_and_spoils_nothing_at_a_table_of_two(own_bots, tmp_path):
+def test_an_unruly_bot_is_named_and_spoils_nothing_at_a_table_of_two(own_bots, report, tmp_path):
     record = tmp_path / "game.sixes"
     table = ("--port", "0", "--start-at", "2", "--players", "3", "--rounds", "1", "--record", str(record))
     with Piped("host", *table, "--auto", "normal", "--json") as host:
@@ -127,7 +150,7 @@ def test_an_unruly_bot_is_named_and_spoils_nothing_at_a_table_of_two(own_bots, t
         ("exited", True),
     ]
     assert all(w["message"].startswith("mine:Unruly") and w["message"].isprintable() for w in warnings)
-    assert run("verify", str(record)).returncode == 0
+    assert events(report("verify", str(record), "--json"))[0]["sound"]
 
 
 def test_a_bot_that_cannot_be_loaded_opens_no_table(own_bots):
@@ -136,12 +159,12 @@ def test_a_bot_that_cannot_be_loaded_opens_no_table(own_bots):
     assert (done.returncode, error["reason"]) == (1, "bad bot") and "Absent" in error["message"]
 
 
-def test_mixed_levels_play_as_named_and_pass_both_verifiers(tmp_path):
+def test_mixed_levels_play_as_named_and_pass_both_verifiers(report, tmp_path):
     record = tmp_path / "game.sixes"
-    flags = ("--bots", "easy, Normal,hard", "--anticlockwise", "--rounds", "2", "--record", str(record))
+    flags = ("--bots", "easy, Normal,hard", "--anticlockwise", "--rounds", "1", "--record", str(record))
     start = events(run("play", *flags, "--auto", "normal", "--json").stdout)[0]
     assert len(start["names"]) == 4
-    (verdict,) = events(run("verify", str(record), "--json").stdout)
+    (verdict,) = events(report("verify", str(record), "--json"))
     assert (verdict["sound"], verdict["bots_checked"], verdict["evidence"]) == (True, True, [])
     second = subprocess.run(
         [sys.executable, "-m", "second_verifier", record], cwd=ROOT / "scripts", capture_output=True

@@ -51,6 +51,8 @@ def run_app(
         for client in tuple(app.clients):
             client.close(leaving=app.return_code == 0)
     with suppress(OSError):  # The terminal may be what went away.
+        if app.result_line:
+            print(to_ascii(app.result_line) if look.ascii else app.result_line, flush=True)
         if app.failure is not None:
             message = "sixes: " + "\n".join(failure_text(app.failure))
             print(to_ascii(message) if look.ascii else message, file=sys.stderr)

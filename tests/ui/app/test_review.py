@@ -36,7 +36,7 @@ async def play_to_the_end(person):
 @run_async
 async def test_from_the_standings_to_a_mistake_and_trying_it_again(tmp_path, quick):
     tables = TableLauncher(tmp_path)
-    opening = AtTable(lambda player: tables.play(player, Rules(rounds=3), Options()))
+    opening = AtTable(lambda player: tables.play(player, Rules(rounds=2), Options()))
     async with running(opening, tables) as person:
         await play_to_the_end(person)
         await person.until("Review (w)")
@@ -75,16 +75,21 @@ async def test_from_the_standings_to_a_mistake_and_trying_it_again(tmp_path, qui
 
 
 @run_async
-async def test_the_daily_deal_ends_on_par_a_streak_and_a_line_to_paste(tmp_path):
+async def test_the_daily_deal_ends_on_par_a_streak_and_a_line_to_paste(tmp_path, monkeypatch):
+    class Today(date):
+        today = staticmethod(lambda: date(2030, 2, 3))  # Its game is short.
+
+    for module in ("launcher", "stored_games"):
+        monkeypatch.setattr(f"sixes_tui.table.runtime.{module}.date", Today)
     async with running(launcher=TableLauncher(tmp_path)) as person:
         await person.press("d")
-        await person.until(f"daily deal of {date.today()}")
+        await person.until("daily deal of 2030-02-03")
         assert "verified" not in person.text
         await play_to_the_end(person)
         await person.until(re.compile("(?s)Par, by the hard bot: place .*1 day in a row"))
         await person.press("c")
-        line = rf"Sixes daily {date.today()} \| #\d, \d+ chips?( [★·]+)? \| par #\d, \d+ chips? \| streak 1"
-        assert re.fullmatch(line, person.app.clipboard)
+        line = r"Sixes daily 2030-02-03 \| #\d, \d+ chips? [★·]+ \| par #\d, \d+ chips? \| streak 1"
+        assert re.fullmatch(line, person.app.clipboard) and person.app.clipboard in person.text
         await person.press("q")
         await person.until("today's deal: 1 day in a row")
         await person.press("g")

@@ -56,6 +56,8 @@ class Shell(TerminalApp):
         self.failure: Failure | None = None
         """What ended the app, to be told once the terminal is back."""
         self.your_turn = False
+        self.result_line: str | None = None
+        """Of the latest practice game. It is printed on leaving, since some terminals refuse to copy."""
         self.awaited = False
         """Everyone else at a table is ready for its next game."""
         self._launch = launch

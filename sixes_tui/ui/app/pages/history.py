@@ -114,7 +114,7 @@ class HistoryPage(GameList[PastGame]):
         words = trend.text() or (_("Going over each choice") + "…" if self._catching_up else "")
         indent = 18 if room >= 78 else 0
         return [
-            Text([(pad(_("Given away"), 18), ""), *meter]),
+            Text([(pad(_("Chance given away"), 18), ""), *meter]),
             Text([(" " * indent + cut(words, room - 3 - indent), "muted")]),
         ]
 

@@ -157,11 +157,10 @@ class ReviewPage(LookingBack):
         if review.costliest:
             rows = [Text([(_("Costliest choices"), "accent")])]
         for index, decision in enumerate(review.costliest):
-            best, played = review_words.chances(decision.chance, decision.chance - decision.cost)
             label = f"{index + 1}  " + _("round {n}").format(n=decision.round)
             cards = {"played": faces.mention(decision.played)[0], "best": faces.mention(decision.best)[0]}
             note = pad(_("{best}, not {played}").format(**cards), 20 if faces.deck == "spanish" else 12)
-            note += " " + (f"{best} → {played}" if room >= 60 else f"-{decision.cost:.1%}")
+            note += f" -{decision.cost:.1%}"
             rows.append(Action(label, partial(self.open_mistake, index), note))
         return [
             *rows,

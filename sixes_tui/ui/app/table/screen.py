@@ -164,6 +164,8 @@ class TableScreen(Page):
             self.hand.show(view)
             self.paused.show(view.pause)
             self.set_class(view.you is None, "-watching")
+            self.set_class(view.practice is not None, "-practice")
+            self.shell.result_line = self.standings.result_line or self.shell.result_line
         if state.phase is not self._phase:
             self._phase = state.phase
             self.update_classes({f"-{phase}": phase is self._phase for phase in ScreenPhase}, animate=False)

@@ -40,7 +40,7 @@ class Standings(Panel, can_focus=True):
     def keys(self) -> Sequence[Key]:
         keys = [Key("r", _("try again") if self._practice else _("rematch"))] * self.may_ask
         keys += [Key("w", _("review"), spare=1)] * bool(self.state.record)
-        keys += [Key("c", _("copy"), spare=2)] * bool(self._result_line)
+        keys += [Key("c", _("copy"), spare=2)] * bool(self.result_line)
         if self.state.led:
             keys += [Key("s", _("start"), spare=3), Key("e", _("change rules"), spare=1)]
         return keys
@@ -50,14 +50,15 @@ class Standings(Panel, can_focus=True):
         return self.state.table.practice if self.state.table else None
 
     @property
-    def _result_line(self) -> str | None:
+    def result_line(self) -> str | None:
         view, ended = self.state.table, self.state.game_end
         return result_line(ended.practice, view) if view and ended and ended.practice else None
 
     def action_copy(self) -> None:
-        if line := self._result_line:
+        if line := self.result_line:
             self.app.copy_to_clipboard(line)
-            self.app.notify(_("Copied, if your terminal allows it."), markup=False)
+            told = _("Copied, if your terminal allows it. It is also printed when you leave Sixes.")
+            self.app.notify(told, markup=False)
 
     @property
     def may_ask(self) -> bool:
@@ -119,14 +120,13 @@ class Standings(Panel, can_focus=True):
         return (
             buttons
             + [Key("l", _("Lobby"))] * (view.room is not None)
-            + [Key("c", _("Copy"))] * bool(self._result_line)
+            + [Key("c", _("Copy"))] * bool(self.result_line)
         )
 
     def _draw_buttons(self, canvas: Canvas, y: int, buttons: list[Key]) -> None:
         ends = list(accumulate(width(button_face(key.key, key.text)) + 2 for key in buttons))
-        ends = ends[:1] + [
-            end for end in ends[1:] if end - 2 <= canvas.width
-        ]  # The bar of keys has the rest.
+        # The bar of keys has those that do not fit.
+        ends = ends[:1] + [end for end in ends[1:] if end - 2 <= canvas.width]
         x = (canvas.width + 2 - max(ends, default=0)) // 2
         for key in buttons[: len(ends)]:
             x = self.button(canvas, max(x, 0), y, key.key, key.text) + 2
@@ -147,7 +147,7 @@ class Standings(Panel, can_focus=True):
                 return wrap(_("Working out par") + "…", room, "muted")
             notes = practice_notes(view.practice, view.game.rules, Outcome.of(view.game, view.you))
             lines = [line for note in notes for line in wrap(note, room)]
-            return lines + (wrap(self._result_line, room, "good") if self._result_line else [])
+            return lines + (wrap(self.result_line, room, "good") if self.result_line else [])
         if view.room is not None:
             return [*tally_lines(view.room, room)[:2], *self._next_game(view, view.room, room)]
         asking = listing(view.seats[seat].name for seat in view.rematch)
