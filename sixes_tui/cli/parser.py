@@ -249,7 +249,15 @@ class _OrMore(list[str]):
 
 
 def _bot(text: str) -> str:
-    return text if ":" in text else text.lower()
+    if text.lower() in LEVELS:
+        return text.lower()
+    if names_a_class(text):
+        return text
+    raise argparse.ArgumentTypeError(
+        _("invalid choice: {text} (choose easy, normal, hard, or your own bot as module:Class)").format(
+            text=repr(text)
+        )
+    )
 
 
 def _levels(text: str) -> str:

@@ -51,6 +51,7 @@ def in_this_process(monkeypatch):
         ("play --points 30 --ante", "no chips"),
         ("play --opener 7", "fives or by the sixes"),
         ("play --auto clever", "invalid choice"),
+        ("play --auto clever:", "module:Class"),
         ("play --pace nan", "from 0 to 10"),
         ("play --name \x1b", "visible character"),
         ("host --port 70000", "0 to 65535"),

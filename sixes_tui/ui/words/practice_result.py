@@ -70,8 +70,9 @@ def result_line(practice: Practice, view: TableView) -> str | None:
 
 
 def _command(practice: Practice, rules: Rules, options: Options) -> str:
-    """What a friend types to get the same game."""
-    code = shown_code(practice)
+    """What a friend types to get the same game. Empty if the code cannot be shown as it is."""
+    if (code := shown_code(practice)) != practice.code:
+        return ""
     words = ["sixes", "play", *([f"--deal={code}"] if code.startswith("-") else ["--deal", code])]
     if rules == PRESETS["cinquillo"]:
         words += ["--rules", "cinquillo"]

@@ -19,9 +19,11 @@ from sixes_tui.table.api.practice import Outcome, Practice
 from sixes_tui.table.api.views import Options
 from sixes_tui.table.play.practice_game import PracticeGame, work_out_par
 from sixes_tui.table.play.practice_plan import plan_for_code, plan_for_day
+from sixes_tui.table.play.practice_table import PracticeTable
 from sixes_tui.table.runtime.launcher import TableLauncher
 from sixes_tui.table.storage.practice_file import write_practice
 from sixes_tui.ui.tally import Tally
+from sixes_tui.ui.words.practice_result import result_line
 
 FORMATS = Path(__file__).parents[2] / "formats"
 ANA, SHORT = Player("Ana"), Rules(rounds=1)
@@ -95,6 +97,16 @@ def test_par_is_what_hard_makes_of_the_seat_and_a_long_game_has_none(tables):
     with seated(tables.practise(replace(ANA, auto="hard"), SHORT, Options(bots="easy"), "x")) as person:
         assert person.finish().practice.par == Outcome.of(person.view.game, 0)
     assert not any(work_out_par(plan_for_code("Ana", Rules(chips=999), Options(), "x")))
+
+
+@pytest.mark.parametrize(
+    ("code", "command"),
+    [("-a b", "sixes play '--deal=-a b' --rounds 1"), ("a  b", ""), ("a\x1b[2J", ""), ("a" * 101, "")],
+)
+def test_the_line_to_paste_never_names_another_deal(code, command):
+    table = PracticeTable(None, 0)
+    table.begin(plan_for_code("Ana", SHORT, Options(), code), (), 0)
+    assert "".join(result_line(table.practice, table.view()).split(" | ")[2:]) == command
 
 
 def test_practice_is_no_record_and_counts_for_nothing(tables, tmp_path):
