@@ -7,6 +7,7 @@ verifying the record, as it does in `sixes review`. Both are timed in this proce
 import tempfile
 import threading
 import time
+from itertools import pairwise
 from pathlib import Path
 
 from benchmarks.measures import report
@@ -18,7 +19,7 @@ from sixes_tui.table.api.failures import Failure
 from sixes_tui.table.api.views import Options
 from sixes_tui.table.runtime.launcher import TableLauncher
 
-GAMES, MOST_RATIO = 6, 3
+GAMES, MOST_RATIO, LONGEST_SILENCE = 6, 3, 1
 
 
 def play(tables: TableLauncher) -> None:
@@ -33,10 +34,12 @@ def play(tables: TableLauncher) -> None:
     client.close()
 
 
-def seconds(work, *arguments) -> float:
-    start = time.perf_counter()
-    work(*arguments)
-    return time.perf_counter() - start
+def timed(work, record: Path) -> tuple[float, float]:
+    """The seconds that it takes, and the most between two of its reports of progress."""
+    moments = [time.perf_counter()]
+    work(record, progress=lambda part: moments.append(time.perf_counter()))
+    moments.append(time.perf_counter())
+    return moments[-1] - moments[0], max(after - before for before, after in pairwise(moments))
 
 
 def run() -> bool:
@@ -46,12 +49,20 @@ def run() -> bool:
             play(tables)
         records = [game.record for game in tables.history()]
         assert len(records) == GAMES, "a game did not finish"
-        times = [(seconds(tables.verify, record), seconds(tables.review, record)) for record in records]
-    verifying, reviewing = map(sum, zip(*times, strict=True))
-    ratio, worst = reviewing / verifying, max(review / verify for verify, review in times)
-    return report(
+        times = [(timed(tables.verify, record)[0], *timed(tables.review, record)) for record in records]
+    verifying, reviewing, silences = zip(*times, strict=True)
+    ratio, worst = sum(reviewing) / sum(verifying), max(review / verify for verify, review, _ in times)
+    each = sum(reviewing) / GAMES
+    quick = report(
         "reviewing a default game, against verifying it",
-        f"{ratio:.1f} times over {GAMES} games, and {worst:.1f} at worst; {reviewing / GAMES:.1f} s a game",
+        f"{ratio:.1f} times over {GAMES} games, and {worst:.1f} at worst; {each:.1f} s a game",
         f"at most {MOST_RATIO} times",
         ratio <= MOST_RATIO,
     )
+    lively = report(
+        "the longest that a review reports no progress",
+        f"{max(silences):.2f} s",
+        f"at most {LONGEST_SILENCE} s",
+        max(silences) <= LONGEST_SILENCE,
+    )
+    return quick and lively
