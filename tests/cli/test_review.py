@@ -42,7 +42,7 @@ def own_bots(tmp_path):
 
 @pytest.fixture
 def report(capsys):
-    """Runs a command that needs no table in this process, which saves starting one."""
+    """Runs a command that opens no table in this process, which saves starting one."""
 
     def printed(*arguments, code=0):
         assert main([*arguments, "--lang", "en"]) == code
@@ -153,10 +153,9 @@ def test_an_unruly_bot_is_named_and_spoils_nothing_at_a_table_of_two(own_bots, r
     assert events(report("verify", str(record), "--json"))[0]["sound"]
 
 
-def test_a_bot_that_cannot_be_loaded_opens_no_table(own_bots):
-    done = run("host", "--port", "0", "--auto", "mine:Absent", "--json", env=own_bots)
-    (error,) = events(done.stdout)
-    assert (done.returncode, error["reason"]) == (1, "bad bot") and "Absent" in error["message"]
+def test_a_bot_that_cannot_be_loaded_opens_no_table(report):
+    (error,) = events(report("host", "--port", "0", "--auto", "json:Absent", "--json", code=1))
+    assert error["reason"] == "bad bot" and "Absent" in error["message"]
 
 
 def test_mixed_levels_play_as_named_and_pass_both_verifiers(report, tmp_path):

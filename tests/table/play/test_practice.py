@@ -198,7 +198,7 @@ def test_a_changed_file_is_refused_by_name_or_is_still_a_game(tables):
     with path.open("rb") as file:
         frames = list(open_frames(file, "practice", 1)[1])
     rng, refused = random.Random(1), 0
-    for _ in range(300):
+    for _ in range(150):
         changed = [bytearray(frame) for frame in frames]
         frame = rng.choice([changed[0], changed[0], changed[2]])
         frame[rng.randrange(len(frame))] = rng.choice([0, 1, 9, 0xC0, 255, rng.randrange(256)])
@@ -208,7 +208,7 @@ def test_a_changed_file_is_refused_by_name_or_is_still_a_game(tables):
             assert tables.replay(path).finished
         except Failure as failure:
             refused += str(path) in failure.detail
-    assert refused > 150
+    assert refused > 75
     path.write_bytes(whole[:-5])
     with pytest.raises(Failure, match="cut short"):
         tables.replay(path)

@@ -113,7 +113,7 @@ async def test_the_longest_hands_and_a_game_for_points_fit(name, story, cut_off)
 
 @pytest.mark.parametrize(
     "name",
-    [*AT_THE_TABLE, *IN_A_ROOM, "lobby-mixed", "standings-walkout", "history", "lesson", *LOOKING_BACK],
+    [*AT_THE_TABLE, *IN_A_ROOM, "lobby-mixed", "standings-walkout", "history", "lesson"],
 )
 @pytest.mark.parametrize(
     ("story", "language"),
@@ -127,6 +127,14 @@ async def test_nothing_is_cut_off_on_a_phone_or_a_huge_screen(name, story, langu
         async for _size, text in shots(person, cut_off, ((45, 30), (220, 60))):
             if name in AT_THE_TABLE:
                 assert "Ben" in text and "Carmen" in text
+
+
+@pytest.mark.parametrize("name", LOOKING_BACK)
+@run_async
+async def test_looking_back_on_eight_seats_fits_a_phone(name, cut_off):
+    async with scene(name, CROWDED, size=(45, 30), language="es") as person:
+        async for _size, text in shots(person, cut_off, ((45, 30),)):
+            assert "Seises" in text
 
 
 @pytest.mark.parametrize("name", ["turn", "stand-in", "result", "replay", "watching"])
