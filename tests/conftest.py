@@ -1,5 +1,6 @@
 """Keeps every test on loopback, out of the user's own folders, and repeatable."""
 
+import contextlib
 import sys
 
 import pytest
@@ -26,9 +27,14 @@ def private_home(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def players():
-    with Players() as started:
-        yield started
+def stack():
+    with contextlib.ExitStack() as stack:
+        yield stack
+
+
+@pytest.fixture
+def players(stack):
+    return stack.enter_context(Players())
 
 
 @pytest.fixture

@@ -32,7 +32,11 @@ def wheel(tmp_path_factory):
 def test_the_wheel_holds_every_file_of_the_two_packages_and_nothing_else(wheel):
     packed = {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name}
     paths = (path for package in ("net", "sixes_tui") for path in (ROOT / package).rglob("*"))
-    wanted = (path for path in paths if path.suffix in (".py", ".po", ".tcss", ".typed"))
+    wanted = (
+        path
+        for path in paths
+        if path.suffix in (".py", ".po", ".tcss", ".typed", ".html", ".css", ".js", ".svg", ".ts")
+    )
     assert packed == {path.relative_to(ROOT).as_posix() for path in wanted}
 
 

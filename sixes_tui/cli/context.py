@@ -11,6 +11,7 @@ from sixes_tui.table.api.client import Client, Launcher, Player
 from sixes_tui.table.api.failures import Failure
 from sixes_tui.ui.app.opening import Opening
 from sixes_tui.ui.console import Console, is_terminal
+from sixes_tui.ui.doors import Doors
 from sixes_tui.ui.look import Look, is_dumb, to_ascii
 from sixes_tui.ui.settings import SettingsFile
 
@@ -49,10 +50,10 @@ def launcher() -> Launcher:
     return TableLauncher(home_path())
 
 
-def _with_door(client: Client, player: Player, *, ssh: int | None) -> Client:
+def _with_door(client: Client, player: Player, doors: Doors) -> Client:
     from sixes_tui.cli.with_door import with_door  # Not before the first paint.
 
-    return with_door(client, player, ssh=ssh)
+    return with_door(client, player, doors)
 
 
 class Context:

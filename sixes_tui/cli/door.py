@@ -1,4 +1,4 @@
-"""`--ssh` for one command: what becomes of the door's guests when the host is done."""
+"""The doors of one command: what becomes of their guests when the host is done."""
 
 import os
 import signal
@@ -14,6 +14,7 @@ from sixes_tui.table.api.intents import Intent, KeepOpen
 from sixes_tui.table.api.views import Door, Stage, TableView
 from sixes_tui.ui.console import stop_on_signals
 from sixes_tui.ui.derived import room_of
+from sixes_tui.ui.doors import Doors
 from sixes_tui.ui.language import _
 
 if TYPE_CHECKING:
@@ -24,26 +25,27 @@ LINGER = 30
 
 
 class Doorway:
-    """Owns the door, which may outlive the host's own seat. With no port, only a resumed game has one."""
+    """Owns the doors, which may outlive the host's own seat. A resumed game has its own, unasked."""
 
-    def __init__(self, context: Context, *, ssh: int | None) -> None:
-        if ssh is not None and not hasattr(os, "openpty"):
+    def __init__(self, context: Context, doors: Doors) -> None:
+        if doors.ssh is not None and not hasattr(os, "openpty"):
             raise UsageError(_("--ssh needs Linux or macOS. Friends can still join with “sixes join”."))
-        self._context, self._ssh = context, ssh
+        self._context, self._doors = context, doors
         self._table: WithDoor | None = None
         self._stays = False
         self._asks = context.mode is not Mode.JSON and context.console.interactive
 
     @property
-    def shown(self) -> Door | None:
-        return self._table.shown if self._table else None
+    def shown(self) -> tuple[Door | None, str | None]:
+        """The SSH door, and the web door's page."""
+        return (self._table.ssh_door, self._table.web_url) if self._table else (None, None)
 
     def beside(self, client: Client, player: Player) -> Client:
         from sixes_tui.cli.with_door import WithDoor, with_door
 
         if self._table:  # The screens open the table anew when the person tries again.
             self._table.close()
-        table = with_door(client, player, ssh=self._ssh)
+        table = with_door(client, player, self._doors)
         if not isinstance(table, WithDoor):
             return table
         self._table, self._stays = table, player.stays
@@ -74,7 +76,7 @@ class Doorway:
             self._wait(notice, lambda: table.guests > 0 and not isinstance(table.view, Failure))
         elif isinstance(view, TableView) and view.stage is Stage.OVER and not (self._stays and view.room):
             deadline = time.monotonic() + LINGER
-            notice = _("Waiting a little for the SSH guests to leave. Ctrl+C closes the door now.")
+            notice = _("Waiting a little for the guests to leave. Ctrl+C closes the door now.")
             self._wait(notice, lambda: table.guests > 0 and time.monotonic() < deadline)
 
     def _wait(self, notice: str, going_on: Callable[[], bool]) -> None:

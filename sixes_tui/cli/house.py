@@ -5,6 +5,7 @@ import argparse
 from sixes_tui.cli.context import UsageError
 from sixes_tui.rules import PRESETS, BadRules, Rules
 from sixes_tui.table.api.views import Options
+from sixes_tui.ui.doors import WEB_PORT, Doors
 from sixes_tui.ui.language import _
 from sixes_tui.ui.rule_descriptions import HOUSE_RULES, Switch, with_changes
 from sixes_tui.ui.usual_table import UsualTable
@@ -35,11 +36,19 @@ def chosen_rules(args: argparse.Namespace, players: int | None = None) -> Rules:
         raise UsageError(bad_rules_text(error)) from error
 
 
+def chosen_doors(args: argparse.Namespace) -> Doors:
+    """An address for the page asks for the web door too."""
+    doors = Doors(args.ssh, WEB_PORT if args.web is None and args.web_url else args.web, args.web_url)
+    if clash := doors.clash():
+        raise UsageError(clash)
+    return doors
+
+
 def hosted_table(args: argparse.Namespace) -> UsualTable:
     """What the flags of `host` or `serve` ask for."""
     rules = chosen_rules(args)
     options = Options(grace=args.grace, turn_clock=args.turn_clock, hints=not args.no_hints, bots=args.bots)
-    table = UsualTable(rules, options, args.port, args.start_at, args.ssh)
+    table = UsualTable(rules, options, args.port, args.start_at, chosen_doors(args))
     if table.clash:
         raise UsageError(table.clash)
     return table

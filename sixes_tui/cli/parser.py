@@ -14,10 +14,10 @@ from sixes_tui.table.api.client import DEFAULT_PORT
 from sixes_tui.table.api.text import MAX_NAME, clean
 from sixes_tui.table.api.views import MOST_BOTS, Options, are_levels
 from sixes_tui.ui.console import decode_line
+from sixes_tui.ui.doors import MAX_PORT, SSH_PORT, WEB_PORT, page_url
 from sixes_tui.ui.language import LANGUAGES, _
 from sixes_tui.ui.look import Look, to_ascii
 from sixes_tui.ui.settings import MAX_PACE, read_seconds
-from sixes_tui.ui.usual_table import MAX_PORT, SSH_PORT
 
 if TYPE_CHECKING:
     from _typeshed import SupportsWrite
@@ -114,14 +114,14 @@ def build_parser(arguments: Sequence[str] | None = None) -> argparse.ArgumentPar
     add("--deal", type=_code, metavar="CODE", help=_("practise: any text fixes the deals"))
     command("daily", _("practise on today's deal, the same for everyone"), _name_flag, _seat_flags)
     sitting = (_name_flag, _seat_flags, _network_flags)
-    hosting = (*sitting, _host_flags, _ssh_flag, _table_flags, house.add_arguments)
+    hosting = (*sitting, _host_flags, _door_flags, _table_flags, house.add_arguments)
     command("host", _("open a table for friends"), *hosting, _games_flag)
     command("serve", _("keep a standing table, with no seat, until stopped"), *hosting)
     add = command("join", _("join a table, or list those nearby"), *sitting, _games_flag)
     add("address", nargs="?", metavar="ADDR", help=_("as the host's screen shows it"))
     add("--watch", action="store_true", help=_("look on, without a seat"))
     add = command(
-        "resume", _("go back to an unfinished game"), _seat_flags, _network_flags, _ssh_flag, _games_flag
+        "resume", _("go back to an unfinished game"), _seat_flags, _network_flags, _door_flags, _games_flag
     )
     add("game", nargs="?", metavar="GAME", help=_("its id, from “sixes history” (default: the latest)"))
     add("--name", type=_name, metavar="TEXT", help=_("whose seat, if several players share this account"))
@@ -199,11 +199,23 @@ def _host_flags(parser: argparse.ArgumentParser) -> None:
     add("--turn-clock", type=_whole(0, MAX_WAIT), default=clock, metavar="SECONDS", help=meaning)
 
 
-def _ssh_flag(parser: argparse.ArgumentParser) -> None:
-    meaning = _("let guests in by SSH (default port {n}; 0 takes any free one)").format(n=SSH_PORT)
-    parser.add_argument(
-        "--ssh", type=_whole(0, MAX_PORT), nargs="?", const=SSH_PORT, metavar="PORT", help=meaning
-    )
+def _door_flags(parser: argparse.ArgumentParser) -> None:
+    for flag, port, meaning in (
+        ("--ssh", SSH_PORT, _("let guests in by SSH (default port {n}; 0 takes any free one)")),
+        ("--web", WEB_PORT, _("let guests in by browser (default port {n}; 0 takes any free one)")),
+    ):
+        parser.add_argument(
+            flag, type=_whole(0, MAX_PORT), nargs="?", const=port, metavar="PORT", help=meaning.format(n=port)
+        )
+    meaning = _("where guests find the page, if that is behind a proxy or a router")
+    parser.add_argument("--web-url", type=_page_url, metavar="URL", help=meaning)
+
+
+def _page_url(text: str) -> str:
+    try:
+        return page_url(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def _games_flag(parser: argparse.ArgumentParser) -> None:

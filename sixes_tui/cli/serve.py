@@ -30,7 +30,7 @@ def serve(args: argparse.Namespace, context: Context) -> int:
     table, keeper = hosted_table(args), chosen_player(args, context)
     context.warn(*context.settings.warnings)
     try:
-        with Doorway(context, ssh=args.ssh) as doorway:
+        with Doorway(context, table.doors) as doorway:
             client = launcher().serve(keeper, table.rules, table.options, table.port, table.start_at)
             client = doorway.beside(client, keeper)
             if context.mode is Mode.JSON:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from sixes_tui.cli.context import Context, Mode, UsageError, launcher
 from sixes_tui.cli.door import Doorway
 from sixes_tui.cli.door_guest import sit_as_guest
-from sixes_tui.cli.house import chosen_rules, hosted_table
+from sixes_tui.cli.house import chosen_doors, chosen_rules, hosted_table
 from sixes_tui.cli.player import chosen_player
 from sixes_tui.cli.whose_seat import chosen_seat
 from sixes_tui.table.api.client import Client, Player
@@ -99,7 +99,7 @@ def _sit_by_door(
     gauge: Gauge | None = None,
     player: Player | None = None,
 ) -> int:
-    with Doorway(context, ssh=args.ssh) as doorway:
+    with Doorway(context, chosen_doors(args)) as doorway:
         return sit(
             args,
             context,
@@ -125,7 +125,12 @@ def sit(
     if context.mode is Mode.JSON:
         from sixes_tui.ui.json_table import run_json
 
-        return run_json(open_table(player), context.console, lambda: doorway.shown if doorway else None, stay)
+        return run_json(
+            open_table(player),
+            context.console,
+            lambda: doorway.shown if doorway else (None, None),
+            stay,
+        )
     from sixes_tui.ui.plain.table import run_plain
 
     _before_plain(args, context)

@@ -1,52 +1,69 @@
-"""A table's client with the SSH door beside it: it opens the door, and tells its views of it."""
+"""A table's client with doors beside it: it opens them, and tells its views of them."""
 
 import logging
 import threading
 from collections.abc import Callable
 from dataclasses import replace
+from typing import TYPE_CHECKING, TypeVar
 
 from net.transport.address import join_address, split_address
 from sixes_tui.cli.context import home_path
-from sixes_tui.ssh.remembered import RememberedPort
+from sixes_tui.door.listening import DoorError
+from sixes_tui.door.remembered import RememberedDoors
 from sixes_tui.table.api.client import Client, Player, Update
 from sixes_tui.table.api.failures import Failure
-from sixes_tui.table.api.intents import Intent, ShowDoor
+from sixes_tui.table.api.intents import Intent, ShowDoor, ShowWeb
 from sixes_tui.table.api.views import Door, LobbyView, TableView, View
 from sixes_tui.table.runtime.runner import Runner
+from sixes_tui.ui.doors import Doors
 from sixes_tui.ui.words.troubles import DoorFailure
+
+if TYPE_CHECKING:
+    from sixes_tui.ssh.door import SshDoor
+    from sixes_tui.web.door import WebDoor
 
 COUNT_EVERY = 0.5
 """Seconds. A guest's going changes nothing at the table once their program has left it."""
 
+_Opened = TypeVar("_Opened")
 _log = logging.getLogger(__name__)
 
 
-def with_door(client: Client, player: Player, *, ssh: int | None) -> Client:
-    """`client` comes straight from the launcher. With no port, a resumed game gets back the door it had."""
+def with_door(client: Client, player: Player, asked: Doors) -> Client:
+    """`client` comes straight from the launcher. A resumed game also gets back the doors that it had."""
     if not isinstance(client, Runner):  # A practice game has no table to let anyone in to.
         return client
-    remembered = RememberedPort(home_path() / "ssh", client.ticket.secret)
-    port = remembered.load() if ssh is None else ssh
-    return client if port is None else WithDoor(client, player, port, remembered, asked=ssh is not None)
+    remembered = RememberedDoors(home_path() / "doors", client.ticket.secret)
+    had = remembered.load()
+    wanted = Doors(
+        had.ssh if asked.ssh is None else asked.ssh,
+        had.web if asked.web is None else asked.web,
+        asked.web_url or had.web_url,
+    )
+    return client if wanted == Doors() else WithDoor(client, player, wanted, asked, remembered)
 
 
 class WithDoor:
-    """The door opens in time for the very first view. As with any client, a failure is the last view."""
+    """The doors open in time for the very first view. As with any client, a failure is the last view."""
 
     def __init__(
-        self, client: Runner, player: Player, port: int, remembered: RememberedPort, *, asked: bool
+        self, client: Runner, player: Player, wanted: Doors, asked: Doors, remembered: RememberedDoors
     ) -> None:
-        # This is slow to load, so only a table with a door loads it, and not on the client's thread.
-        from sixes_tui.ssh.door import SshDoor
+        # These are slow to load, so only a table with that door loads one, and not on the client's thread.
+        if wanted.ssh is not None:
+            import sixes_tui.ssh.door
+        if wanted.web is not None:
+            import sixes_tui.web.door  # noqa: F401
 
-        self.shown: Door | None = None
+        self.ssh_door: Door | None = None
+        self.web_url: str | None = None
         self.view: View | None = None
-        self._client, self._remembered, self._asked = client, remembered, asked
-        # A door that nobody asked for this time takes any port, or stays shut, rather than stop the game.
-        self._ports_to_try = [port] if asked else [port, 0]
+        self._client, self._remembered, self._wanted, self._asked = client, remembered, wanted, asked
         # A resumed table has these from its journal, and not from the command line.
         self._bind, self._password = player.bind or client.ticket.loopback, client.ticket.password
-        self._door: SshDoor | None = None
+        self._ssh: SshDoor | None = None
+        self._web: WebDoor | None = None
+        self._tried = False
         self._listener: Callable[[Update], None] | None = None
         self._told_guests = 0
         self._lock = threading.RLock()
@@ -54,7 +71,7 @@ class WithDoor:
 
     @property
     def guests(self) -> int:
-        return self._door.guests if self._door else 0
+        return sum(door.guests for door in (self._ssh, self._web) if door)
 
     def start(self, listener: Callable[[Update], None]) -> None:
         self._listener = listener
@@ -68,11 +85,12 @@ class WithDoor:
         self.close_table(leaving=leaving)
         with self._lock:
             self._shut.set()
-        if self._door:
-            self._door.close()
+        for door in (self._web, self._ssh):
+            if door:
+                door.close()
 
     def close_table(self, *, leaving: bool) -> None:
-        """The door stays open."""
+        """The doors stay open."""
         self._client.close(leaving=leaving)
 
     def stop_telling(self) -> None:
@@ -102,35 +120,59 @@ class WithDoor:
         return view
 
     def _lobby(self, view: LobbyView) -> LobbyView:
-        return replace(view, door=self.shown if view.keeping else view.door, door_guests=self._told_guests)
+        if view.keeping:
+            view = replace(view, door=self.ssh_door, web=self.web_url)
+        return replace(view, door_guests=self._told_guests)
 
     def _show(self, address: str) -> Failure | None:
-        """The machine's address may change while the door is open."""
-        if failure := self._open(address):
-            return failure
-        if self._door:
-            shown = Door(join_address(split_address(address)[0], self._door.port), self._door.fingerprint)
-            if shown != self.shown:
-                self.shown = shown
-                self._client.send(ShowDoor(shown))
-        return None
-
-    def _open(self, address: str) -> Failure | None:
-        from sixes_tui.ssh.door import DoorError, SshDoor
-
-        while self._ports_to_try and not self._door:
+        """The machine's address may change while the doors are open."""
+        if not self._tried:
             try:
-                self._door = SshDoor(
-                    bind=self._bind,
-                    port=self._ports_to_try.pop(0),
-                    table=address if self._bind else join_address("127.0.0.1", split_address(address)[1]),
-                    password=self._password,
-                    folder=home_path() / "ssh",
-                )
-            except DoorError as error:
-                if self._asked:
-                    return DoorFailure(str(error))
-                _log.warning("cannot reopen the SSH door: %s", error)
-            else:
-                self._remembered.save(self._door.port)
+                self._open(address)
+            except DoorFailure as failure:
+                return failure
+        host = split_address(address)[0]
+        ssh, web = self._ssh, self._web
+        door = Door(join_address(host, ssh.port), ssh.fingerprint) if ssh else None
+        url = (self._wanted.web_url or f"http://{join_address(host, web.port)}/") if web else None
+        if door != self.ssh_door:
+            self._client.send(ShowDoor(door))
+        if url != self.web_url:
+            self._client.send(ShowWeb(url))
+        self.ssh_door, self.web_url = door, url
         return None
+
+    def _open(self, address: str) -> None:
+        self._tried = True
+        bind, password, wanted = self._bind, self._password, self._wanted
+        table = address if bind else join_address("127.0.0.1", split_address(address)[1])
+
+        def ssh(port: int) -> "SshDoor":
+            from sixes_tui.ssh.door import SshDoor
+
+            return SshDoor(bind=bind, port=port, table=table, password=password, folder=home_path() / "ssh")
+
+        def web(port: int) -> "WebDoor":
+            from sixes_tui.web.door import WebDoor
+
+            folder = home_path() / "web"
+            return WebDoor(
+                bind=bind, port=port, table=table, password=password, folder=folder, url=wanted.web_url
+            )
+
+        self._ssh = _opened(ssh, wanted.ssh, "--ssh", asked=self._asked.ssh is not None)
+        self._web = _opened(web, wanted.web, "--web", asked=self._asked.web is not None)
+        ssh_port, web_port = (door.port if door else None for door in (self._ssh, self._web))
+        self._remembered.save(Doors(ssh_port, web_port, wanted.web_url))
+
+
+def _opened(door: Callable[[int], _Opened], port: int | None, flag: str, *, asked: bool) -> _Opened | None:
+    """A door that nobody asked for this time takes any port, or stays shut, rather than stop the game."""
+    for tried in () if port is None else (port, 0):
+        try:
+            return door(tried)
+        except DoorError as error:
+            if asked:
+                raise DoorFailure(str(error), flag) from None
+            _log.warning("cannot reopen a door: %s", error)
+    return None

@@ -1,21 +1,15 @@
 """The SSH door: a guest with nothing installed plays by `ssh -p PORT name@host`."""
 
-import asyncio
-import contextlib
-import logging
 import os
-import threading
+from functools import partial
 from pathlib import Path
 
+from sixes_tui.door.house import House
+from sixes_tui.door.listening import DoorError, DoorThread, listen
 from sixes_tui.ssh.folder import Folder, NotAKey
-from sixes_tui.ssh.house import House
-from sixes_tui.ssh.listening import DoorError, listen
 from sixes_tui.ui.language import _
 
 __all__ = ["DoorError", "SshDoor"]
-
-_CLOSING_TIME = 5.0
-_log = logging.getLogger(__name__)
 
 
 class SshDoor:
@@ -40,21 +34,11 @@ class SshDoor:
         except NotAKey as error:
             problem = _("{path} is not an SSH key; delete it to get a new one")
             raise DoorError(problem.format(path=error)) from None
-        listening = listen(bind, port)
+        listening = listen(bind, port, _("cannot open the SSH door on {where}: {reason}"))
         self.port: int = listening.getsockname()[1]
         self.fingerprint = keys[0].get_fingerprint()
-        self._closing = asyncio.Event()
-        self._loop = asyncio.new_event_loop()
-        # The default would write over the host's screen.
-        self._loop.set_exception_handler(lambda _, context: _log.info("SSH door: %s", context["message"]))
         entrance = Entrance(self._house, private)
-
-        def run() -> None:
-            with listening, asyncio.Runner(loop_factory=lambda: self._loop) as runner:
-                runner.run(serve(listening, keys, entrance, self._closing))
-
-        self._thread = threading.Thread(target=run, name="ssh door", daemon=True)
-        self._thread.start()
+        self._thread = DoorThread("SSH door", listening, partial(serve, listening, keys, entrance))
 
     @property
     def guests(self) -> int:
@@ -63,6 +47,4 @@ class SshDoor:
 
     def close(self) -> None:
         """Hang up on every guest and wait for their processes. Their games can be resumed."""
-        with contextlib.suppress(RuntimeError):  # Closed already.
-            self._loop.call_soon_threadsafe(self._closing.set)
-        self._thread.join(_CLOSING_TIME)
+        self._thread.close()

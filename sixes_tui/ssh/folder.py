@@ -7,7 +7,7 @@ from pathlib import Path
 import asyncssh
 
 from net.files import write_whole
-from sixes_tui.ssh.homes import Homes, seat_saved
+from sixes_tui.door.homes import Homes, seat_saved
 
 CODE_LETTERS = "23456789abcdefghjkmnpqrstuvwxyz"
 """No two of them look alike."""

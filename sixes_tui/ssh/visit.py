@@ -10,9 +10,9 @@ from pathlib import Path
 
 import asyncssh
 
+from sixes_tui.door.house import Guess, House, NoRoom
 from sixes_tui.ssh import FAILURE_TOLD
 from sixes_tui.ssh.folder import Folder, new_code
-from sixes_tui.ssh.house import Guess, House, NoRoom
 from sixes_tui.ssh.login import decoded
 from sixes_tui.ssh.modes import TerminalModes
 from sixes_tui.ssh.process import GuestProcess, Locale, environment

@@ -64,3 +64,10 @@ def without_bots(view: LobbyView) -> Configure | None:
     if FEWEST_SEATS <= len(view.names) < view.rules.players:
         return Configure(replace(view.rules, players=len(view.names)), view.options)
     return None
+
+
+def anothers_deadline(view: TableView) -> float | None:
+    if view.clock is None:
+        return None
+    seat, deadline = view.clock
+    return None if view.seats[seat].away or view.seats[seat].missing else deadline

@@ -11,7 +11,7 @@ from sixes_tui.table.api.views import LobbyView, TableView
 from sixes_tui.ui.console import Console, Typed
 from sixes_tui.ui.derived import room_of
 from sixes_tui.ui.json_lines import Line, cards_json, emit, failure_json
-from sixes_tui.ui.json_telling import JsonTelling, ShownDoor
+from sixes_tui.ui.json_telling import JsonTelling, ShownDoors
 from sixes_tui.ui.language import _
 from sixes_tui.ui.rule_changes import RuleChanges
 from sixes_tui.ui.stay import Stay
@@ -27,9 +27,9 @@ _COMMANDS: dict[str, intents.Intent] = {
 }
 
 
-def run_json(client: Client, console: Console, door: ShownDoor, stay: Stay | None = None) -> int:
+def run_json(client: Client, console: Console, doors: ShownDoors, stay: Stay | None = None) -> int:
     """Play one game, or as many as `stay` says, and return the exit code."""
-    table = _JsonTable(client, console, door, stay)
+    table = _JsonTable(client, console, doors, stay)
     with console.seated(client):
         while table.exit_code is None:
             table.step(console.next())
@@ -37,11 +37,11 @@ def run_json(client: Client, console: Console, door: ShownDoor, stay: Stay | Non
 
 
 class _JsonTable:
-    def __init__(self, client: Client, console: Console, door: ShownDoor, stay: Stay | None) -> None:
+    def __init__(self, client: Client, console: Console, doors: ShownDoors, stay: Stay | None) -> None:
         self.exit_code: int | None = None
         self._client = client
         self._console = console
-        self._telling = JsonTelling(door, stays=stay is not None)
+        self._telling = JsonTelling(doors, stays=stay is not None)
         self._stay = stay or Stay(1, watching=True)
         self._changes = RuleChanges()
         self._view: LobbyView | TableView | None = None

@@ -11,13 +11,13 @@ from sixes_tui.ui.derived import room_of
 from sixes_tui.ui.json_lines import Line, event_json, failure_json, lobby_json, pause_json
 from sixes_tui.ui.words.practice_result import result_line
 
-ShownDoor = Callable[[], Door | None]
-"""Tells of this process's SSH door, once there is a table."""
+ShownDoors = Callable[[], tuple[Door | None, str | None]]
+"""Tells of this process's SSH door and its web door's page, once there is a table."""
 
 
 class JsonTelling:
-    def __init__(self, door: ShownDoor, *, stays: bool) -> None:
-        self._door, self._stays = door, stays
+    def __init__(self, doors: ShownDoors, *, stays: bool) -> None:
+        self._doors, self._stays = doors, stays
         self._view: LobbyView | TableView | None = None
         self._keeping = False
         self._between_games = False
@@ -67,16 +67,17 @@ class JsonTelling:
                 yield from self._lobby(view.room)
 
     def _listening(self, view: LobbyView | TableView) -> Iterator[Line]:
-        room, door = room_of(view), self._door()
+        room, (door, web) = room_of(view), self._doors()
         keeping = room.keeping if room else self._view is None and view.you == 0
         taken_over = self._stays and keeping and not self._keeping
-        due = (keeping or door) if self._view is None else taken_over
+        due = (keeping or door or web) if self._view is None else taken_over
         self._keeping = keeping if room else self._keeping or keeping
         if due and view.addresses:
             yield {
                 "event": "listening",
                 "address": view.addresses[0],
                 **({"ssh": door.address, "fingerprint": door.fingerprint} if door else {}),
+                **({"web": web} if web else {}),
             }
 
     def _lobby(self, room: LobbyView) -> Iterator[Line]:

@@ -6,6 +6,8 @@ import locale
 import os
 import sys
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 
@@ -59,6 +61,7 @@ def _translations(code: str) -> gettext.NullTranslations:
 
 
 _current = "en"
+_borrowed: ContextVar[str | None] = ContextVar("language", default=None)
 
 
 def locale_language(environ: Mapping[str, str] = os.environ) -> str:
@@ -81,8 +84,18 @@ def set_language(code: str | None) -> None:
     _current = code or locale_language()
 
 
+@contextmanager
+def speaking(code: str) -> Iterator[None]:
+    """Speak a guest's language for a while, on this thread alone."""
+    before = _borrowed.set(code)
+    try:
+        yield
+    finally:
+        _borrowed.reset(before)
+
+
 def current_language() -> str:
-    return _current
+    return _borrowed.get() or _current
 
 
 def translate(message: str, code: str) -> str:
@@ -91,11 +104,11 @@ def translate(message: str, code: str) -> str:
 
 
 def _(message: str) -> str:
-    return translate(message, _current)
+    return translate(message, current_language())
 
 
 def ngettext(singular: str, plural: str, n: int) -> str:
-    return _translations(_current).ngettext(singular, plural, n)
+    return _translations(current_language()).ngettext(singular, plural, n)
 
 
 def N_(message: str) -> str:

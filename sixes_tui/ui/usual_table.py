@@ -7,12 +7,10 @@ from typing import Any
 from sixes_tui.rules import Rules
 from sixes_tui.table.api.client import DEFAULT_PORT
 from sixes_tui.table.api.views import Options
+from sixes_tui.ui.doors import MAX_PORT, Doors
 from sixes_tui.ui.language import _
 
-SSH_PORT = 2222
-MAX_PORT = 65535
-
-_NUMBERS = {"port": (0, MAX_PORT), "start_at": (1, 8), "ssh": (0, MAX_PORT)}
+_NUMBERS = {"port": (0, MAX_PORT), "start_at": (1, 8)}
 
 
 @dataclass(frozen=True)
@@ -21,20 +19,18 @@ class UsualTable:
     options: Options = field(default_factory=Options)
     port: int = DEFAULT_PORT
     start_at: int | None = None
-    ssh: int | None = None
-    """The door's port. None keeps it shut."""
+    doors: Doors = field(default_factory=Doors)
 
     @property
     def clash(self) -> str | None:
         """Why its parts do not go together, if they do not."""
         if self.start_at is not None and self.start_at > self.rules.players:
             return _("--start-at cannot be more than the table's {n} seats.").format(n=self.rules.players)
-        if self.ssh and self.ssh == self.port:
-            return _("--ssh needs a port other than the table's.")
-        return None
+        return self.doors.clash(self.port)
 
     def by_name(self) -> dict[str, Any]:
-        return asdict(self.rules) | asdict(self.options) | {name: getattr(self, name) for name in _NUMBERS}
+        numbers = {name: getattr(self, name) for name in _NUMBERS}
+        return asdict(self.rules) | asdict(self.options) | numbers | asdict(self.doors)
 
     @classmethod
     def from_names(cls, values: Mapping[str, Any]) -> "UsualTable":
@@ -44,8 +40,8 @@ class UsualTable:
             low, high = _NUMBERS[name]
             if type(number) is not int or not low <= number <= high:
                 raise ValueError(f"{name} is from {low} to {high}")
-        rules, options = (
+        rules, options, doors = (
             {name: values.get(name, usual) for name, usual in asdict(part).items()}
-            for part in (Rules(), Options())
+            for part in (Rules(), Options(), Doors())
         )
-        return cls(Rules(**rules), Options(**options), **numbers)
+        return cls(Rules(**rules), Options(**options), doors=Doors(**doors), **numbers)

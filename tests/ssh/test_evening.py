@@ -5,14 +5,12 @@ import re
 import socket
 import subprocess
 
-import pytest
-
 from sixes_tui.cli.context import launcher
 from sixes_tui.cli.with_door import with_door
 from sixes_tui.rules import Rules
-from sixes_tui.ssh.remembered import MAX_TABLES, RememberedPort
 from sixes_tui.table.api.client import Player
 from sixes_tui.table.api.views import Options
+from sixes_tui.ui.doors import Doors
 from tests.support.door import HostedDoor
 from tests.support.namespaces import Lan, tool
 from tests.support.openssh import client_options, eventually, free_port, new_key
@@ -98,7 +96,7 @@ def test_a_door_whose_port_was_taken_meanwhile_reopens_on_another(stack, players
 
 def test_the_menus_door_counts_its_guests_and_shuts_with_the_table(tmp_path):
     player, port, views = Player("Host", bind="127.0.0.1", stays=True), free_port(), []
-    client = with_door(launcher().host(player, Rules(), Options(), 0), player, ssh=port)
+    client = with_door(launcher().host(player, Rules(), Options(), 0), player, Doors(port))
     with contextlib.closing(client):
         client.start(lambda update: views.append(update.view))
         assert eventually(lambda: views)[0].door.address == f"127.0.0.1:{port}"
@@ -107,18 +105,3 @@ def test_the_menus_door_counts_its_guests_and_shuts_with_the_table(tmp_path):
             eventually(lambda: (views[-1].names, views[-1].door_guests) == (("Host", "ana"), 1))
         eventually(lambda: views[-1].door_guests == 0)
     socket.create_server(("127.0.0.1", port)).close()
-
-
-@pytest.mark.parametrize("spoiled", [b"", b"\xff", b"0", b"70000"])
-def test_a_spoiled_memory_of_the_port_opens_no_door(tmp_path, spoiled):
-    remembered = RememberedPort(tmp_path, b"secret")
-    remembered.save(2222)
-    assert remembered.load() == 2222 and RememberedPort(tmp_path, b"other").load() is None
-    next(tmp_path.glob("ports/*")).write_bytes(spoiled)
-    assert remembered.load() is None
-
-
-def test_only_so_many_tables_ports_are_remembered(tmp_path):
-    for number in range(MAX_TABLES + 2):
-        RememberedPort(tmp_path, bytes(number)).save(2222)
-    assert len(list(tmp_path.glob("ports/*"))) == MAX_TABLES

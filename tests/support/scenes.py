@@ -231,6 +231,9 @@ def lobby(story, you=0):
     )
 
 
+WEB = "http://192.168.1.20:6641/"
+
+
 def room(story, you="Ana", **changes):
     """The lobby after two games: Ben is ready, Carmen sits out, and Di has come late."""
     names = ("Ana", "Ben", "Di")
@@ -278,7 +281,7 @@ def _late(story):
 
 def _kept(story):
     view, *happened = _in_a_room(story)
-    kept = replace(view.room, names=("Ben", "Di"), you=None, seatless_keeper=True)
+    kept = replace(view.room, names=("Ben", "Di"), you=None, seatless_keeper=True, web=WEB)
     return replace(view, you=None, hand=(), room=kept), *happened
 
 
@@ -349,8 +352,10 @@ SCENES = {
     "lobby": (lambda story: [lobby(story), events.Said("Ben", "hello!")], ""),
     "lobby-mixed": (_mixed_lobby, ""),
     "lobby-rules": (lambda story: [lobby(story)], "e"),
-    "lobby-between-games": (lambda story: [game_over(story, room(story))], "l"),
+    "lobby-web": (lambda story: [replace(lobby(story), web=WEB), events.Said("Ben", "hello!")], ""),
+    "lobby-between-games": (lambda story: [game_over(story, room(story, web=WEB))], "l"),
     "lobby-standing": (lambda story: [replace(lobby(story, you=1), seatless_keeper=True)], ""),
+    "qr": (lambda story: [replace(lobby(story), web=WEB)], "w"),
     "kept": (_kept, ""),
     "late": (_late, ""),
     "sitting-out": (_sitting_out, ""),

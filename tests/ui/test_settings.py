@@ -8,6 +8,7 @@ import pytest
 
 from sixes_tui.rules import PRESETS, Rules
 from sixes_tui.table.api.views import Options
+from sixes_tui.ui.doors import Doors
 from sixes_tui.ui.language import set_language
 from sixes_tui.ui.settings import MAX_BYTES, Settings, SettingsFile
 from sixes_tui.ui.usual_table import UsualTable
@@ -185,7 +186,7 @@ def test_the_usual_table_is_kept_beside_what_the_person_wrote(path):
     path.write_text('Only-Card = "yes"\n[Usual-Table]\nTurn-Clock = 30 # brisk\nnote = "Fridays"\n')
     file = SettingsFile(path)
     assert file.current == Settings(only_card=True, table=UsualTable(options=Options(turn_clock=30)))
-    table = replace(file.current.table, rules=PRESETS["cinquillo"], ssh=0, start_at=3)
+    table = replace(file.current.table, rules=PRESETS["cinquillo"], doors=Doors(ssh=0), start_at=3)
     wanted = replace(file.current, name="Ana", only_card=False, table=table, solo=UsualTable(Rules(rounds=2)))
     assert file.save(wanted) is None
     assert (SettingsFile(path).current, SettingsFile(path).warnings) == (wanted, ())

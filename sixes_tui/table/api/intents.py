@@ -108,6 +108,11 @@ class ShowDoor:
     door: Door | None
 
 
+@dataclass(frozen=True)
+class ShowWeb:
+    url: str | None
+
+
 Intent = (
     Play
     | BotChose
@@ -122,6 +127,7 @@ Intent = (
     | Remove
     | Configure
     | ShowDoor
+    | ShowWeb
     | SitOut
     | SitIn
     | SetOnlyCard

@@ -107,6 +107,8 @@ class LobbyView:
     """This computer keeps the table: it runs the lobby, and its doors close when it stops."""
     seatless_keeper: bool = False
     """Whoever keeps the table plays no part in it, as with `sixes serve`."""
+    web: str | None = None
+    """The address of the web door's page."""
     door_guests: int = 0
     """How many people are in through this computer's doors, and so cannot play on if it stops."""
 

@@ -15,7 +15,7 @@ from net.session.roster import LONGEST_BEAT
 from sixes_tui.rules import Rules
 from sixes_tui.table.api.events import Said
 from sixes_tui.table.api.failures import Failure, Trouble
-from sixes_tui.table.api.intents import Configure, Intent, Remove, Say, ShowDoor, Start
+from sixes_tui.table.api.intents import Configure, Intent, Remove, Say, ShowDoor, ShowWeb, Start
 from sixes_tui.table.api.text import MAX_CHAT, clean
 from sixes_tui.table.api.views import LobbyView, Options
 from sixes_tui.table.lobby.admission import Admission
@@ -177,6 +177,8 @@ class Hosting:
                 self._change(
                     replace(self.lobby, door=DoorV1(door.address, door.fingerprint) if door else None)
                 )
+            case ShowWeb(url):
+                self._change(replace(self.lobby, web=url))
             case Say() if self._me.key in self._guests:
                 self._say(self._guests[self._me.key], intent.text, now)
 

@@ -18,6 +18,7 @@ MAX_TALLY = 32
 MAX_RECENT = 8
 
 Games = Annotated[tuple[Bytes32, ...], Within(0, MAX_RECENT)]
+Url = Annotated[str, Within(1, 200)]
 
 NOT_READY, WILLING, ASKED = range(3)
 """A newcomer is willing. Someone who has played has to ask, and only that makes a game start by itself."""
@@ -109,6 +110,7 @@ class LobbyV2:
     options: Named
     leader: Bytes32 | None = None
     door: DoorV1 | None = None
+    web: Url | None = None
     lineup: Annotated[tuple[Bytes32, ...], Within(0, MAX_PEERS)] = ()
     """The members of the game that is starting or under way."""
     game: Bytes32 | None = None

@@ -24,6 +24,7 @@ def next_keeper(lobby: LobbyV2, me: Me) -> LobbyV2 | None:
         people=people,
         leader=keeper.key,
         door=None,
+        web=None,
         standing=False,
         seniors=(*seniors[:1], *seniors[1:][-2:]),
     )

@@ -121,7 +121,7 @@ class Peer:
         self._me.seatless = True
         if first:
             self._games.start(Saved(Chain(first, GameState.begin)), self._me.nonce, now)
-        lobby = replace(lobby or self._empty_lobby(rules, options), standing=True, door=None)
+        lobby = replace(lobby or self._empty_lobby(rules, options), standing=True, door=None, web=None)
         self.stage = Hosting(
             self._me, lobby, now, clock=self._clock, start_at=start_at, usual=(rules, options)
         )

@@ -26,7 +26,7 @@ def run_app(
     """Run until the person leaves, and return the exit code. `launch` is called after the first paint.
 
     A `guest` has the table and its help, and nothing that touches this machine's files or network.
-    With `doors`, the menu can open the SSH door beside a table.
+    With `doors`, the menu can open doors beside a table.
     """
     from sixes_tui.ui.app.kit.shell import hand_over
     from sixes_tui.ui.app.main import SixesApp

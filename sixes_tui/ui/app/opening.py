@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Protocol
 
 from sixes_tui.table.api.client import Client, Player
+from sixes_tui.ui.doors import Doors
 from sixes_tui.ui.gauge import Gauge
 
 
@@ -57,5 +58,5 @@ Opening = Menu | AtTable | Browse | Replaying | Reviewing | History | LeagueOf
 
 
 class OpenDoors(Protocol):
-    def __call__(self, client: Client, player: Player, *, ssh: int | None) -> Client:
-        """`client`, with the SSH door on that port until it is closed. A resumed game gets its own back."""
+    def __call__(self, client: Client, player: Player, doors: Doors, /) -> Client:
+        """`client`, with these doors open until it is closed. A resumed game gets back those that it had."""

@@ -11,6 +11,7 @@ from sixes_tui.table.api.failures import Failure, Trouble
 from sixes_tui.ui import nearby, words
 from sixes_tui.ui.app.opening import OpenDoors
 from sixes_tui.ui.console import Console
+from sixes_tui.ui.doors import Doors
 from sixes_tui.ui.language import _
 from sixes_tui.ui.plain import reports
 from sixes_tui.ui.plain.choosing import pick
@@ -133,7 +134,7 @@ class _Menu:
             if failure.trouble is not Trouble.PORT_IN_USE or usual.port != DEFAULT_PORT:
                 raise
             client = self._launcher.host(player, usual.rules, usual.options, 0, usual.start_at)
-        self._sit(self._doors(client, player, ssh=usual.ssh))
+        self._sit(self._doors(client, player, usual.doors))
 
     def _serve(self) -> None:
         usual, keeper = self._settings.current.table, replace(self._player, auto=None, stays=True)
@@ -141,7 +142,7 @@ class _Menu:
         self._console.say(
             _("You keep this table open, and have no seat.") + " " + _("Type quit to close it.")
         )
-        self._sit(self._doors(client, keeper, ssh=usual.ssh), keeper)
+        self._sit(self._doors(client, keeper, usual.doors), keeper)
 
     def _join(self, *, watch: bool = False) -> None:
         address = nearby.choose(self._launcher, self._player.bind, self._console)
@@ -168,7 +169,7 @@ class _Menu:
         ):
             with shown_progress(plain=True) as progress:
                 client = self._launcher.resume(self._player, game.id, progress)
-            self._sit(self._doors(client, self._player, ssh=None))
+            self._sit(self._doors(client, self._player, Doors()))
 
     def _learn(self) -> None:
         self._console.say(*reports.rules_lines(Rules(), self._settings.current.deck_for()), "")

@@ -18,6 +18,8 @@ def ways_in(old: LobbyView | None, new: LobbyView) -> Iterator[str]:
     if new.door and (old is None or old.door != new.door):
         yield _("With nothing installed: {line}").format(line=words.ssh_line(new.door))
         yield _("The SSH fingerprint is {fingerprint}").format(fingerprint=new.door.fingerprint)
+    if new.web and (old is None or old.web != new.web):
+        yield _("In a browser: {url}").format(url=new.web)
 
 
 def new_rules(old: LobbyView | None, new: LobbyView) -> Iterator[str]:

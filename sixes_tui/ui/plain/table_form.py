@@ -5,13 +5,15 @@ from dataclasses import replace
 
 from sixes_tui.ui import words
 from sixes_tui.ui.console import Console
+from sixes_tui.ui.doors import SSH_PORT, WEB_PORT, page_url
 from sixes_tui.ui.language import _
 from sixes_tui.ui.look import to_ascii
 from sixes_tui.ui.plain.vocabulary import read_command
 from sixes_tui.ui.rule_changes import ON_OFF, read_change
-from sixes_tui.ui.usual_table import SSH_PORT, UsualTable
+from sixes_tui.ui.usual_table import UsualTable
 
-_FOR_FRIENDS = ("port N", "start-at N/off", "ssh on/PORT/off")
+_DOORS = {"ssh": SSH_PORT, "web": WEB_PORT}
+_FOR_FRIENDS = ("port N", "start-at N/off", "ssh on/PORT/off", "web on/PORT/off", "web-url URL/off")
 
 
 def set_up(table: UsualTable, console: Console, *, solo: bool) -> UsualTable:
@@ -34,17 +36,22 @@ def _changed(table: UsualTable, text: str, solo: bool) -> UsualTable | str:
     name, _space, value = text.lower().removeprefix("--").partition(" ")
     name, switch = name.replace("-", "_"), ON_OFF.get(to_ascii(value))
     values = {key: old for key, old in table.by_name().items() if old is not None and key != name}
-    if solo or name not in ("port", "start_at", "ssh"):
+    if solo or name not in ("port", "start_at", "web_url", *_DOORS):
         change = read_change(text, table.rules, table.options, () if solo else _FOR_FRIENDS)
         if isinstance(change, str):
             return change
         start_at = table.start_at and min(table.start_at, change.rules.players)
         options = replace(change.options, turn_clock=0) if solo else change.options
         return replace(table, rules=change.rules, options=options, start_at=start_at)
-    if value.isdecimal() and len(value) < 9:
+    if name == "web_url" and switch is not False:
+        try:
+            values[name] = page_url(text.partition(" ")[2])
+        except ValueError as error:
+            return str(error)
+    elif value.isdecimal() and len(value) < 9:
         values[name] = int(value)
-    elif switch and name == "ssh":
-        values[name] = SSH_PORT
+    elif switch and name in _DOORS:
+        values[name] = _DOORS[name]
     elif switch is not False:
         return _("You can set: {choices}.").format(choices=", ".join(_FOR_FRIENDS))
     try:
@@ -58,10 +65,6 @@ def _described(table: UsualTable, solo: bool) -> Iterator[str]:
     summary = f"{words.rules_summary(table.rules)}; {words.options_summary(table.options)}"
     yield _("The rules at this table: {summary}.").format(summary=summary)
     if not solo:
-        shown = {
-            "grace": table.options.grace,
-            "port": table.port,
-            "start-at": table.start_at,
-            "ssh": table.ssh,
-        }
+        numbers = {"grace": table.options.grace, "port": table.port, "start-at": table.start_at}
+        shown = numbers | {"ssh": table.doors.ssh, "web": table.doors.web, "web-url": table.doors.web_url}
         yield ", ".join(f"{name} {'off' if value is None else value}" for name, value in shown.items()) + "."

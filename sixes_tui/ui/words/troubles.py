@@ -121,10 +121,11 @@ class NoSeatOfThatName(Failure):
 
 
 class DoorFailure(Failure):
-    """The SSH door would not open. It is no part of the table, so it has no `Trouble` of its own."""
+    """A door would not open. It is no part of the table, so it has no `Trouble` of its own."""
 
-    def __init__(self, detail: str) -> None:
+    def __init__(self, detail: str, flag: str = "--ssh") -> None:
         super().__init__(Trouble.CANNOT_BIND, detail)
+        self.flag = flag
 
 
 _FOR_GUESTS = {
@@ -137,7 +138,7 @@ _HARMLESS_DETAILS = (Trouble.OTHER_VERSION, Trouble.NEEDS_NEWER, Trouble.GAME_IN
 
 
 class GuestFailure(Failure):
-    """An SSH guest's failure. The usual advice names commands and flags, and a guest has neither."""
+    """The failure of a door's guest. The usual advice names commands and flags, and a guest has neither."""
 
     def __init__(self, trouble: Trouble, detail: str = "") -> None:
         harmless = trouble in _HARMLESS_DETAILS and "/" not in detail
@@ -151,7 +152,7 @@ def failure_text(failure: Failure) -> tuple[str, str]:
         what = N_("There is no unfinished game.")
     match failure:
         case DoorFailure():
-            what, advice = N_("--ssh failed: {detail}."), N_("Mend that, or host without --ssh.")
+            what, advice = N_("{flag} failed: {detail}."), N_("Mend that, or host without {flag}.")
         case NoSeatOfThatName():
             what = N_("No unfinished game has a seat of “{detail}”.")
         case NoRoomToWatch():
@@ -167,7 +168,9 @@ def failure_text(failure: Failure) -> tuple[str, str]:
                 "Ask the host. If you had a seat, reconnect with the same SSH key and name, or your seat "
                 "code."
             )
-    return _(what).format(detail=clean(failure.detail, MAX_DETAIL).rstrip(".")), _(advice)
+    flag = failure.flag if isinstance(failure, DoorFailure) else ""
+    detail = clean(failure.detail, MAX_DETAIL).rstrip(".")
+    return _(what).format(detail=detail, flag=flag), _(advice).format(flag=flag)
 
 
 def fault_text(fault: Fault) -> str:

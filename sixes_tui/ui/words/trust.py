@@ -95,6 +95,20 @@ def checks_bots(view: LobbyView | TableView) -> bool:
     return has_bots(view) and not alone and not bots_unchecked(view)
 
 
+def fairness_text(view: LobbyView | TableView) -> str:
+    how = _(
+        "Every player's computer shuffles the deck face down, and proves that it did not tamper. One "
+        "honest shuffle makes the deal fair, so not even the host can stack it. Each play and each "
+        "pass comes with a proof too."
+    )
+    if checks_bots(view):
+        how += " " + _(
+            "After each round the bots' moves are worked out again, so the computer that runs a bot "
+            "cannot steer it, though it does see its hand."
+        )
+    return how
+
+
 def lobby_notes(view: LobbyView) -> list[str]:
     """Who shares a computer, and what an older Sixes turns off."""
     notes = _sharing(Machines.of(view))
@@ -138,7 +152,7 @@ def trust_limits(view: LobbyView | TableView, *, guest: bool = False) -> list[st
         return [practice_limit(), _("This computer holds every hand. Each bot is shown only its own.")]
     machines, bots = Machines.of(view), has_bots(view)
     room = room_of(view)
-    door = room is not None and room.door is not None
+    door, web = room is not None and room.door is not None, room is not None and room.web is not None
     kept = room is not None and room.seatless_keeper
     people = len(machines.people)
     alone = isinstance(view, TableView) and view.peers == 1  # A lobby is there to be joined.
@@ -150,6 +164,13 @@ def trust_limits(view: LobbyView | TableView, *, guest: bool = False) -> list[st
     limits = (
         (guest, guest_notice()),
         (door and not guest, _("Guests who come in by SSH trust the host's machine with their hands.")),
+        (
+            web,
+            _(
+                "Guests who come in by browser trust the host's machine with their hands. Over plain HTTP, "
+                "others on their network can read them too."
+            ),
+        ),
         (
             kept,
             _(

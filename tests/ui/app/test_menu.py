@@ -12,6 +12,7 @@ from sixes_tui.table.api.failures import Failure, Trouble
 from sixes_tui.table.api.views import Options
 from sixes_tui.table.runtime.launcher import TableLauncher
 from sixes_tui.ui.app.opening import Browse, History
+from sixes_tui.ui.doors import Doors
 from sixes_tui.ui.settings import SettingsFile
 from sixes_tui.ui.usual_table import UsualTable
 from tests.support.scenes import StagedLauncher, Story, lobby, table
@@ -47,8 +48,8 @@ class Noting(StagedLauncher):
     def resume(self, player, game, progress):
         return self.note("resume", player, game)
 
-    def doors(self, client, player, *, ssh):
-        self.opened.append(("doors", player.password, ssh))
+    def doors(self, client, player, doors):
+        self.opened.append(("doors", player.password, doors))
         return client
 
 
@@ -81,7 +82,7 @@ async def test_hosting_takes_every_flag_and_remembers_the_table_but_not_its_pass
         usual = UsualTable(Rules(players=4), Options(hints=False), 7000, 3, 2222)
         assert launcher.opened == [
             ("host", player, usual.rules, usual.options, 7000, 3),
-            ("doors", "hush", 2222),
+            ("doors", "hush", Doors(2222)),
         ]
         assert person.app.player == Player("Ana", bind="127.0.0.1"), "the next game is your own again"
     assert "hush" not in path.read_text()
@@ -93,7 +94,7 @@ async def test_hosting_takes_every_flag_and_remembers_the_table_but_not_its_pass
         await person.choose("You  ", "right", "enter")
         await person.quiet()
         served = ("serve", person.app.player, usual.rules, usual.options, 7000, 3)
-        assert launcher.opened == [served, ("doors", None, 2222)]
+        assert launcher.opened == [served, ("doors", None, Doors(2222))]
 
 
 @run_async
@@ -153,7 +154,7 @@ async def test_among_several_players_a_seat_is_taken_only_by_name():
         await person.click("I am Ben")
         await person.choose("SSH door", "right", "down", "0", "enter")
         await person.quiet()
-        assert launcher.opened == [("resume", person.app.player, "id-Ben"), ("doors", None, 0)]
+        assert launcher.opened == [("resume", person.app.player, "id-Ben"), ("doors", None, Doors(0))]
 
 
 @pytest.mark.parametrize(("owner", "shared"), [("Ben", False), ("Ana", True)])

@@ -11,7 +11,7 @@ from sixes_tui.table.api.events import GameEnded
 from sixes_tui.table.api.views import Options, Stage
 from sixes_tui.table.runtime.launcher import TableLauncher
 from sixes_tui.ui.app.opening import AtTable, History, Replaying
-from sixes_tui.ui.app.table.screen_state import ScreenPhase
+from sixes_tui.ui.screen_state import ScreenPhase
 from tests.support.scenes import StagedLauncher, Story
 from tests.support.screens import run_async, running
 from tests.ui.app.test_games import LOOPBACK, Friend

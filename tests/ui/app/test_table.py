@@ -11,9 +11,9 @@ from sixes_tui.table.api import events, intents
 from sixes_tui.table.api.views import Cause, Pause
 from sixes_tui.ui.app.table import screen
 from sixes_tui.ui.app.table.chart import sample
-from sixes_tui.ui.app.table.screen_state import MAX_STORY
 from sixes_tui.ui.app.table.status import countdown
 from sixes_tui.ui.look import Look
+from sixes_tui.ui.screen_state import MAX_STORY
 from sixes_tui.ui.settings import SettingsFile
 from tests.support.scenes import Story, lobby, table
 from tests.support.screens import run_async

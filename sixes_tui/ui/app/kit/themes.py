@@ -28,6 +28,8 @@ _DARK = {
     "card": "on #fbf8ef",
     "lit": "on #ffe59a",
     "dim": "on #b9bbb6",
+    "qr": "#000000 on #ffffff",
+    "qr-inverse": "#ffffff on #000000",
     **_inks("french", "#b8141f", "#b8141f", "#1a1c22", "#1a1c22"),
     **_inks("spanish", "#8f5c00", "#b8141f", "#174ea6", "#1a6628"),
     **_inks("french-text", "#ff9585", "#ff9585", "#e4e2da", "#e4e2da"),
@@ -69,6 +71,7 @@ _PLAIN = dict.fromkeys(_DARK, "none") | {
     "accent": "bold",
     "cursor": "reverse",
     "lit": "reverse",
+    "qr": "reverse",
 }
 # Rounding the other themes to sixteen colours would lose the felt and the greys. These paint their own
 # background, since no colour can be read on both a white terminal and a black one.
@@ -85,6 +88,8 @@ _SIXTEEN = _PLAIN | {
     "card": "on bright_white",
     "lit": "on bright_cyan",
     "dim": "on white",
+    "qr": "black on bright_white",
+    "qr-inverse": "bright_white on black",
     **_inks("french", "red", "red", "black", "black"),
     **_inks("spanish", "magenta", "red", "blue", "black"),
     **_inks("french-text", "bright_red", "bright_red", "none", "none"),

@@ -77,7 +77,7 @@ class NewTable(RulesForm):
 
     def __init__(self, player: Player, usual: UsualTable) -> None:
         super().__init__(usual.rules, usual.options)
-        self.seat, self.doors = SeatRows(player), DoorRows(usual.ssh)
+        self.seat, self.doors = SeatRows(player), DoorRows(usual.doors)
         self.password, self.port, self.start_at = player.password or "", usual.port, usual.start_at or 0
         self.standing = False
 
@@ -89,11 +89,9 @@ class NewTable(RulesForm):
 
     def rows(self, room: int) -> Sequence[Row]:
         advice = _("You can still change the rules while friends arrive.")
-        if not self.password and self.doors.ssh is not None:
-            # The door is remembered, and the password is not.
-            advice = _(
-                "The SSH door is open and there is no password: whoever reaches this machine can come in."
-            )
+        if not self.password and (self.doors.ssh, self.doors.web) != (None, None):
+            # The doors are remembered, and the password is not.
+            advice = _("A door is open and there is no password: whoever reaches this machine can come in.")
         return [
             Action(_("Open the table"), self.submit, help=advice),
             Text(),
@@ -143,16 +141,14 @@ class NewTable(RulesForm):
         if self.start_at > self.rules.players:
             words = _("The table cannot wait for {people} people: it has {seats} seats.")
             return words.format(people=self.start_at, seats=self.rules.players)
-        if self.doors.ssh and self.doors.ssh == self.port:
-            return _("The table and the SSH door each need a port of their own.")
-        return ""
+        return self.doors.problem(self.port)
 
     def submit(self) -> None:
         self.form.problem = self._problem()
         if self.form.problem or not self.is_active:
             return
         shell, standing, password = self.shell, self.standing, self.password or None
-        table = UsualTable(self.rules, self.options, self.port, self.start_at or None, self.doors.ssh)
+        table = UsualTable(self.rules, self.options, self.port, self.start_at or None, self.doors.chosen)
 
         def host(player: Player) -> Client:
             launcher = shell.launcher()

@@ -13,7 +13,7 @@ from sixes_tui.ui.app.kit.picture import Prose
 from sixes_tui.ui.app.kit.text import Line, bullets, pad, width, wrap
 from sixes_tui.ui.language import _
 from sixes_tui.ui.words import checks_text, rules_text, trust_limits
-from sixes_tui.ui.words.trust import checks_bots
+from sixes_tui.ui.words.trust import fairness_text
 
 
 class Reading(Page):
@@ -112,17 +112,11 @@ class Fairness(Reading):
         view = self._view
         if isinstance(view, TableView) and view.practice:
             return [[(_("Practice"), "accent")], *bullets(trust_limits(view), room)]
-        how = _(
-            "Every player's computer shuffles the deck face down, and proves that it did not tamper. One "
-            "honest shuffle makes the deal fair, so not even the host can stack it. Each play and each "
-            "pass comes with a proof too."
-        )
-        if checks_bots(view):
-            how += " " + _(
-                "After each round the bots' moves are worked out again, so the computer that runs a bot "
-                "cannot steer it, though it does see its hand."
-            )
-        lines: list[Line] = [[(_("Nobody has to trust the dealer"), "accent")], *wrap(how, room), []]
+        lines: list[Line] = [
+            [(_("Nobody has to trust the dealer"), "accent")],
+            *wrap(fairness_text(view), room),
+            [],
+        ]
         if isinstance(view, TableView):
             lines.append([(_("Checked by this computer so far"), "accent")])
             lines += [*bullets(checks_text(view.checks), room, ("✓ ", "good")), []]

@@ -25,9 +25,9 @@ from sixes_tui.ui.app.pages.reading import Help
 from sixes_tui.ui.app.review.looking_back import Loading, LookingBack
 from sixes_tui.ui.app.table.felt import Felt
 from sixes_tui.ui.app.table.screen import WIDTHS
-from sixes_tui.ui.app.table.screen_state import Told
 from sixes_tui.ui.gauge import Gauge
 from sixes_tui.ui.language import _
+from sixes_tui.ui.screen_state import Told
 from sixes_tui.ui.words.review import better_text, no_mistakes_text
 
 FASTEST_SECONDS = 0.25

@@ -18,6 +18,7 @@ from sixes_tui.ui.app.pages.house_rules import form_keys
 from sixes_tui.ui.app.pages.seat import DoorRows, SeatRows
 from sixes_tui.ui.app.table.screen import TableScreen
 from sixes_tui.ui.derived import ranking
+from sixes_tui.ui.doors import Doors
 from sixes_tui.ui.gauge import Gauge
 from sixes_tui.ui.language import _
 from sixes_tui.ui.words import rules_summary
@@ -95,7 +96,7 @@ class ResumePage(GameList[SavedGame]):
         self.app.push_screen(Dialog(_("This seat is {name}'s").format(name=name), words, lambda: rows))
 
     def _resume(self, saved: SavedGame) -> None:
-        self.app.switch_screen(_table(self.shell, saved, DoorRows()))
+        self.app.switch_screen(_table(self.shell, saved, DoorRows(Doors())))
 
     def action_options(self) -> None:
         if saved := self.chosen:
@@ -107,7 +108,7 @@ class ResumeOptions(Page):
 
     def __init__(self, player: Player, saved: SavedGame) -> None:
         super().__init__()
-        self._saved, self.seat, self.doors = saved, SeatRows(player), DoorRows()
+        self._saved, self.seat, self.doors = saved, SeatRows(player), DoorRows(Doors())
         self.form = Form(self._rows, self._resume, help_lines=2)
 
     def heading(self) -> str:
@@ -121,7 +122,7 @@ class ResumeOptions(Page):
 
     def _rows(self, room: int) -> list[Row]:
         saved = self._saved
-        note = "" if saved.solo else _("If the SSH door was open, it opens again.")
+        note = "" if saved.solo else _("Doors that were open will open again.")
         rows: list[Row] = [
             Text([(cut(f"{when(saved.saved)}  {_owner(saved)}  {_company(saved)}", room - 3), "muted")]),
             Action(_("Resume"), self._resume, help=note),
@@ -134,6 +135,7 @@ class ResumeOptions(Page):
         return rows
 
     def _resume(self) -> None:
-        if self.is_active:
+        self.form.problem = self.doors.problem()
+        if self.is_active and not self.form.problem:
             self.seat.apply(self.shell)
             self.app.switch_screen(_table(self.shell, self._saved, self.doors))

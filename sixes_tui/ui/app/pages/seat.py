@@ -1,4 +1,4 @@
-"""The rows that several forms share: how you sit at a table, and whether the SSH door is open beside it."""
+"""The rows that several forms share: how you sit at a table, and which doors are open beside it."""
 
 import os
 from collections.abc import Callable
@@ -11,11 +11,11 @@ from sixes_tui.ui.app.kit.form import Choice, Number, Row, TextField
 from sixes_tui.ui.app.kit.shell import Shell
 from sixes_tui.ui.app.pages.house_rules import on_or_off
 from sixes_tui.ui.app.pages.paths import MAX_PATH, typed_path
+from sixes_tui.ui.doors import MAX_PORT, MAX_URL, SSH_PORT, WEB_PORT, Doors
 from sixes_tui.ui.language import _
-from sixes_tui.ui.usual_table import MAX_PORT, SSH_PORT
 
 MAX_ADDRESS = 300
-_HAS_DOOR = hasattr(os, "openpty")
+_HAS_SSH_DOOR = hasattr(os, "openpty")
 
 
 class SeatRows:
@@ -64,28 +64,51 @@ class SeatRows:
 
 
 class DoorRows:
-    """What `--ssh` chooses: the door's port, or None to keep it shut."""
+    """What `--ssh`, `--web` and `--web-url` choose."""
 
-    def __init__(self, ssh: int | None = None) -> None:
-        self.ssh = ssh if _HAS_DOOR else None
+    def __init__(self, doors: Doors) -> None:
+        self.ssh, self.web, self.web_url = (
+            doors.ssh if _HAS_SSH_DOOR else None,
+            doors.web,
+            doors.web_url or "",
+        )
+
+    @property
+    def chosen(self) -> Doors:
+        """Raises `ValueError` if there is a `problem`."""
+        return Doors(self.ssh, self.web, None if self.web is None else self.web_url.strip() or None)
 
     def rows(self, shell: Shell) -> list[Row]:
-        if not _HAS_DOOR or shell.doors is None:
+        if shell.doors is None:
             return []
-        note = _("Friends with only ssh can play, on this machine.")
-        rows: list[Row] = [Choice(_("SSH door"), self.ssh is not None, on_or_off(), self._switch, note)]
-        if self.ssh is not None:
-            rows.append(port_row("  " + _("on port"), self.ssh, partial(setattr, self, "ssh")))
-        return rows
+        ssh = self._door(
+            "ssh", SSH_PORT, _("SSH door"), _("Friends with only ssh can play, on this machine.")
+        )
+        note = _("Friends with only a phone can scan a code and play, on this machine.")
+        web = self._door("web", WEB_PORT, _("Web door"), note)
+        if self.web is not None:
+            note = _("Leave it empty, unless the page is behind a proxy or a router.")
+            change = partial(setattr, self, "web_url")
+            web.append(TextField("  " + _("at address"), self.web_url, MAX_URL, change, note))
+        return ssh * _HAS_SSH_DOOR + web
 
-    def _switch(self, on: bool) -> None:
-        self.ssh = SSH_PORT if on else None
+    def _door(self, name: str, usual: int, label: str, note: str) -> list[Row]:
+        port, change = getattr(self, name), partial(setattr, self, name)
+        switch = Choice(label, port is not None, on_or_off(), lambda on: change(usual if on else None), note)
+        return [switch] if port is None else [switch, port_row("  " + _("on port"), port, change)]
+
+    def problem(self, table_port: int = 0) -> str:
+        try:
+            clash = self.chosen.clash(table_port)
+        except ValueError as error:
+            return str(error)
+        return _("The table and each door need a port of their own.") if clash else ""
 
     def beside(self, shell: Shell, open_table: Callable[[Player], Client]) -> Callable[[Player], Client]:
-        doors, ssh = shell.doors, self.ssh
-        if doors is None:
+        open_doors, doors = shell.doors, self.chosen
+        if open_doors is None:
             return open_table
-        return lambda player: doors(open_table(player), player, ssh=ssh)
+        return lambda player: open_doors(open_table(player), player, doors)
 
 
 def port_row(label: str, port: int, change: Callable[[int], object]) -> Row:

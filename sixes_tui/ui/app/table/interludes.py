@@ -16,9 +16,9 @@ from sixes_tui.ui.app.kit.page import Key
 from sixes_tui.ui.app.kit.picture import button_face
 from sixes_tui.ui.app.kit.text import Line, cut, pad, width, wrap
 from sixes_tui.ui.app.table.panel import Panel, SendIntent
-from sixes_tui.ui.app.table.screen_state import Told
 from sixes_tui.ui.derived import seat_order
 from sixes_tui.ui.language import _
+from sixes_tui.ui.screen_state import Told
 from sixes_tui.ui.words import pause_text
 
 _WIDEST = 96

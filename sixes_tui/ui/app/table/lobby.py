@@ -12,11 +12,13 @@ from sixes_tui.ui.app.kit.picture import Prose
 from sixes_tui.ui.app.kit.text import Line, bullets, width, wrap
 from sixes_tui.ui.app.table import questions
 from sixes_tui.ui.app.table.panel import SendIntent
-from sixes_tui.ui.app.table.people import awaited, may_ask, others, seated_lines, tally_lines
-from sixes_tui.ui.app.table.screen_state import ScreenState
+from sixes_tui.ui.app.table.people import seated_lines, tally_lines
+from sixes_tui.ui.app.table.qr import QrPage
 from sixes_tui.ui.derived import without_bots
 from sixes_tui.ui.language import _
+from sixes_tui.ui.screen_state import ScreenState
 from sixes_tui.ui.words import guest_notice, join_line, options_summary, rules_summary, rules_text, ssh_line
+from sixes_tui.ui.words.room import awaited, may_ask, others
 from sixes_tui.ui.words.trust import lobby_notes, trust_line
 
 
@@ -29,6 +31,7 @@ class LobbyPanel(Prose):
         Binding("r", "rematch_or_remove"),
         Binding("d", "remove"),
         Binding("c", "copy"),
+        Binding("w", "enlarge"),
     ]
 
     def __init__(self, state: ScreenState) -> None:
@@ -44,6 +47,7 @@ class LobbyPanel(Prose):
             keys += [Key("n", _("no bots"), spare=3)] * (without_bots(view) is not None)
             keys.append(Key("e", _("change rules"), spare=1))
             keys += [Key("d", _("remove"), spare=2)] * bool(others(view))
+        keys += [Key("w", _("QR code"), spare=3)] * (view.web is not None)
         return keys + [Key("c", _("copy"), spare=6)] * (view.you_lead or view.keeping)
 
     def _send(self, intent: Intent) -> None:
@@ -86,6 +90,10 @@ class LobbyPanel(Prose):
             self.app.copy_to_clipboard(join_line(view.addresses[0], view.password))
             self.app.notify(_("Copied, if your terminal allows it."), markup=False)
 
+    def action_enlarge(self) -> None:
+        if (view := self.state.room) and view.web:
+            self.app.push_screen(QrPage(view.web))
+
     def _lines(self, room: int) -> list[Line]:
         if (view := self.state.room) is None:
             return []
@@ -120,6 +128,12 @@ class LobbyPanel(Prose):
         ]
 
 
+def _labelled(label: str, text: str, room: int) -> list[Line]:
+    """On one line if it fits, since an address that is broken is hard to copy."""
+    line = [(label + " ", "muted"), (text, "strong")]
+    return [line] if width(line) <= room else [line[:1], *wrap(line[1:], room)]
+
+
 def _invitation(view: LobbyView, room: int, *, framed: bool) -> list[Line]:
     lines: list[Line] = []
     if view.addresses:
@@ -134,9 +148,10 @@ def _invitation(view: LobbyView, room: int, *, framed: bool) -> list[Line]:
             lines += [[how], *wrap(command, room, "strong")]
         if others := ", ".join(view.addresses[1:4]):
             lines += wrap(_("Also at {addresses}").format(addresses=others), room, "muted")
+    if view.web:
+        lines += _labelled(_("Or by phone (w):"), view.web, room)
     if view.door:
-        by_ssh = [(_("Or by SSH:") + " ", "muted"), (ssh_line(view.door), "strong")]
-        lines += [by_ssh] if width(by_ssh) <= room else [by_ssh[:1], *wrap(by_ssh[1:], room)]
+        lines += _labelled(_("Or by SSH:"), ssh_line(view.door), room)
         lines += wrap(_("Key {fingerprint}").format(fingerprint=view.door.fingerprint), room, "muted")
     if view.password:
         lines += wrap(_("This table has a password."), room, "muted")

@@ -3,18 +3,17 @@
 from collections.abc import Callable
 from functools import partial
 
-from sixes_tui.table.api.events import Said
 from sixes_tui.table.api.failures import Failure, Trouble
 from sixes_tui.table.api.intents import Configure, Intent, KeepOpen, Remove, Start
-from sixes_tui.table.api.views import Holder, LobbyView, TableView
+from sixes_tui.table.api.views import LobbyView, TableView
 from sixes_tui.ui.app.kit.dialog import Dialog, yes_or_no
 from sixes_tui.ui.app.kit.form import Action, Choice, Row, Text, TextField
 from sixes_tui.ui.app.pages.house_rules import MAX_PASSWORD, EditRules
-from sixes_tui.ui.app.table.people import awaited, empty_seats, others
-from sixes_tui.ui.app.table.screen_state import ScreenState
-from sixes_tui.ui.language import _, ngettext
-from sixes_tui.ui.words import failure_text, listing
+from sixes_tui.ui.language import _
+from sixes_tui.ui.screen_state import ScreenState
+from sixes_tui.ui.words import failure_text
 from sixes_tui.ui.words.hosting import keep_open_text, leaving_text
+from sixes_tui.ui.words.room import others, starting_text
 
 Send = Callable[[Intent], object]
 
@@ -60,15 +59,9 @@ def leave(state: ScreenState, then: Callable[[], object], send: Send, *, guest: 
 
 
 def start(view: LobbyView, send: Send) -> Dialog:
-    words = empty_seats(view)
-    if names := awaited(view):
-        line = ngettext(
-            "{names} is not ready, and will watch this game.",
-            "{names} are not ready, and will watch this game.",
-            len(names),
-        )
-        words = line.format(names=listing(names))
-    return Dialog(_("Start the game?"), [words], yes_or_no(_("Start"), partial(send, Start()), _("Wait")))
+    return Dialog(
+        _("Start the game?"), [starting_text(view)], yes_or_no(_("Start"), partial(send, Start()), _("Wait"))
+    )
 
 
 def new_rules(view: LobbyView, state: ScreenState, send: Send) -> EditRules:
@@ -86,13 +79,7 @@ def remove(view: LobbyView, send: Send) -> Dialog:
 
 
 def mute(state: ScreenState) -> Dialog:
-    muting, names = state.muting, []
-    if table := state.table:
-        names = [s.name for at, s in enumerate(table.seats) if at != table.you and s.holder is not Holder.BOT]
-    if room := state.room:
-        names += others(room)
-    names += [t.event.name for t in state.story if isinstance(t.event, Said) and not t.event.yours]
-    names = list(dict.fromkeys([*names, *muting.names]))
+    muting, names = state.muting, state.speakers
     states = {False: _("heard"), True: _("muted")}
 
     def rows() -> list[Row]:

@@ -20,7 +20,8 @@ from sixes_tui.ui.app.kit.shell import hand_over
 from sixes_tui.ui.app.kit.text import Line
 from sixes_tui.ui.app.pages.reading import Fairness, Help
 from sixes_tui.ui.app.pages.settings import SettingsPage
-from sixes_tui.ui.app.table import heading, questions
+from sixes_tui.ui.app.table import questions
+from sixes_tui.ui.app.table.badges import badges
 from sixes_tui.ui.app.table.connection import Connection
 from sixes_tui.ui.app.table.felt import Felt, Picked
 from sixes_tui.ui.app.table.hand import PLAYING_KEYS, Hand
@@ -29,16 +30,15 @@ from sixes_tui.ui.app.table.lobby import LobbyPanel
 from sixes_tui.ui.app.table.lobby_foot import LobbyFoot
 from sixes_tui.ui.app.table.panel import SendIntent
 from sixes_tui.ui.app.table.progress import WaitingPanel
-from sixes_tui.ui.app.table.screen_state import ScreenPhase, ScreenState, Told
 from sixes_tui.ui.app.table.standings import Standings
 from sixes_tui.ui.app.table.status import Status
-from sixes_tui.ui.app.table.talk import PHRASES, ChatLine, Talk
+from sixes_tui.ui.app.table.talk import ChatLine, Talk
 from sixes_tui.ui.gauge import Gauge
 from sixes_tui.ui.language import _
+from sixes_tui.ui.screen_state import READING_SECONDS, ScreenPhase, ScreenState, Told
 from sixes_tui.ui.words import guest_notice
+from sixes_tui.ui.words.status import PHRASES, heading
 
-READING_SECONDS = 6.0
-"""How long a result stays, at the least, when others play on and it is not your turn."""
 WIDTHS = [(0, "-narrow"), (78, "-usual"), (100, "-wide"), (130, "-widest"), (180, "-vast")]
 HEIGHTS = [(0, "-tiny"), (18, "-low"), (22, "-mid"), (30, "-tall"), (40, "-tallest"), (54, "-towering")]
 
@@ -92,6 +92,9 @@ class TableScreen(Page):
         # Loading the engine would compete with the first paint.
         self.call_after_refresh(self.connection.open, self.shell.player)
 
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._show)
+
     def _take(self, update: Update) -> None:
         before = self.state.view
         self.state.take(update)
@@ -142,12 +145,8 @@ class TableScreen(Page):
 
     def _close_stale_result(self) -> None:
         state, view = self.state, self.state.table
-        if view is None or state.result is None:
-            return
-        read = self._reading is None
-        unattended = self.shell.player.auto is not None or view.you is None or view.away
-        hurried = not state.solo and (bool(view.legal) or (state.overtaken and read))
-        if hurried or (unattended and read):
+        read, auto = self._reading is None, self.shell.player.auto is not None
+        if view is not None and state.result_is_stale(read=read, auto=auto):
             state.dismiss()
             self.connection.send(Ready())
             # An Enter that was meant for the result must not play a card.
@@ -171,6 +170,7 @@ class TableScreen(Page):
             self.update_classes({f"-{phase}": phase is self._phase for phase in ScreenPhase}, animate=False)
             if not self.has_class("-chatting"):
                 self.set_focus(self._panel)
+        self.talk.fit_qr(self.app.size)
         self.redraw()
         if not self._reviewing:  # A game that is tried again up there has turns of its own.
             self.shell.announce_turn(bool(view and view.legal))
@@ -193,15 +193,15 @@ class TableScreen(Page):
         return panels.get(self.state.phase)
 
     def heading(self) -> str:
-        return heading.heading(self.state)
+        return heading(self.state)
 
     def badges(self) -> Sequence[Line]:
         if self._returns and self.shell.awaited:
             return [
                 [(f" {_('The others are ready')} ", "cursor"), (" " + _("practice"), "accent")],
-                *heading.badges(self.state),
+                *badges(self.state),
             ]
-        return heading.badges(self.state)
+        return badges(self.state)
 
     def badge_clicked(self) -> None:
         self.action_fairness()

@@ -18,11 +18,12 @@ from sixes_tui.ui.app.kit.text import Line, cut, width, wrap
 from sixes_tui.ui.app.table import questions
 from sixes_tui.ui.app.table.chart import Chart
 from sixes_tui.ui.app.table.panel import Panel, SendIntent
-from sixes_tui.ui.app.table.people import awaited, may_ask, tally_lines, waiting_for, your_place
-from sixes_tui.ui.app.table.screen_state import Told
+from sixes_tui.ui.app.table.people import tally_lines
 from sixes_tui.ui.language import _
-from sixes_tui.ui.words import listing, options_summary, rules_summary
+from sixes_tui.ui.screen_state import Told
+from sixes_tui.ui.words import listing
 from sixes_tui.ui.words.practice_result import practice_notes, result_line
+from sixes_tui.ui.words.room import awaited, changed_rules, may_ask, newcomers, waiting_for, your_place
 from sixes_tui.ui.words.standings import standings_notes
 
 TALLEST_SEAT = 9
@@ -158,13 +159,10 @@ class Standings(Panel, can_focus=True):
     def _next_game(self, view: TableView, lobby: LobbyView, room: int) -> list[Line]:
         """Whatever `r` would agree to that this game did not have, and what holds the next one up."""
         lines: list[Line] = []
-        changed = [rules_summary(lobby.rules)] * (lobby.rules != view.game.rules)
-        changed += [options_summary(lobby.options)] * (lobby.options != view.options)
-        if changed:
-            lines += wrap([(_("New rules") + "  ", "accent"), ("; ".join(changed), "")], room)
-        played = {seat.name for seat in view.seats} | {lobby.your_name}
-        if new := listing(name for name in lobby.names if name not in played):
-            lines += wrap(_("Joining: {names}.").format(names=new), room, "good")
+        if changed := changed_rules(view, lobby):
+            lines += wrap([(_("New rules") + "  ", "accent"), (changed, "")], room)
+        if new := newcomers(view, lobby):
+            lines += wrap(new, room, "good")
         if lobby.your_turn is not None:
             lines += wrap(your_place(lobby), room, "chip")
         words = waiting_for(lobby)

@@ -7,14 +7,15 @@ from textual.timer import Timer
 
 from sixes_tui.rules import Card
 from sixes_tui.table.api import events
-from sixes_tui.table.api.views import Holder, Stage, TableView
+from sixes_tui.table.api.views import TableView
 from sixes_tui.ui.app.kit.canvas import Canvas
 from sixes_tui.ui.app.kit.text import Line, Span, width, wrap
 from sixes_tui.ui.app.table.panel import Panel
-from sixes_tui.ui.app.table.people import your_place
-from sixes_tui.ui.app.table.screen_state import ScreenState
+from sixes_tui.ui.derived import anothers_deadline
 from sixes_tui.ui.language import _
-from sixes_tui.ui.words import listing, the_card, why_not
+from sixes_tui.ui.screen_state import ScreenState
+from sixes_tui.ui.words import the_card, why_not
+from sixes_tui.ui.words.status import aside_text, lost_touch_text, waiting_text
 
 LAST_SECONDS = 10
 COARSE_SECONDS = 15
@@ -35,13 +36,6 @@ def _first_rows(rows: list[Line], count: int, room: int) -> list[Line]:
     while width(last) >= room:
         last.pop()
     return [*rows[: count - 1], [*last, ("…", "muted")]]
-
-
-def _anothers_deadline(view: TableView) -> float | None:
-    if view.clock is None:
-        return None
-    seat, deadline = view.clock
-    return None if view.seats[seat].away or view.seats[seat].missing else deadline
 
 
 class Status(Panel):
@@ -74,7 +68,7 @@ class Status(Panel):
 
     def _clock(self, view: TableView) -> Span:
         waits = [seat.wait_until for seat in view.seats if seat.missing and seat.wait_until is not None]
-        thinking = view.turn_ends if view.legal else None if waits else _anothers_deadline(view)
+        thinking = view.turn_ends if view.legal else None if waits else anothers_deadline(view)
         deadline = thinking if view.legal or not waits else min(waits)
         if deadline is None:
             return "", ""
@@ -103,38 +97,7 @@ class Status(Panel):
             return [turn, ("  " + _("Choose a card, or press its number."), "")]
         if view.away:
             return [(f" {_('Sitting out')} ", "cursor"), ("  " + _("Any key brings you back."), "accent")]
-        if away := [seat.name for seat in view.seats if seat.missing and seat.wait_until is not None]:
-            return [(_("Lost touch with {names}. The table waits.").format(names=listing(away)), "bad")]
-        aside = ("", "")
-        if notice and isinstance(notice.event, events.Passed):
-            aside = (_("You passed and paid a chip.") if notice.event.paid else _("You passed."), "muted")
-        elif told:
-            aside = (told, "accent")
-        elif misfit:
-            aside = (why_not(misfit, game, deck), "muted")
-        elif view.benched:
-            aside = (_("A bot has your seat for now. You get it back at the start of a round."), "accent")
-        elif view.waiting and view.room:
-            aside = (your_place(view.room), "good")
-        return [self._waiting(view), ("  " + aside[0], aside[1])]
-
-    def _waiting(self, view: TableView) -> Span:
-        game = view.game
-        if view.stage is Stage.DEALING:
-            return _("Shuffling, dealing, and checking every shuffle."), "muted"
-        if view.stage is not Stage.PLAYING:
-            return _("Opening the hands, and checking the deal again."), "muted"
-        if game.turn is None:
-            card = the_card(game.rules.lead_card, self.shell.settings.deck_for(game.rules))
-            words = _("Whoever holds {card} starts.").format(card=card)
-            if view.asked is not None and view.asked != view.you:
-                words += " " + _("Waiting for {name}.").format(name=view.seats[view.asked].name)
-            return words, "muted"
-        seat = view.seats[game.turn]
-        if game.turn == view.you and not game.legal(view.hand):
-            return _("None of your cards fits, so you have to pass."), "accent"
-        if game.turn == view.you and self.shell.settings.only_card and len(game.legal(view.hand)) == 1:
-            return _("Only one card fits, so it is played for you."), "accent"
-        if seat.holder is Holder.STAND_IN:
-            return _("{name} has gone, so that hand is played face up.").format(name=seat.name), "muted"
-        return _("{name} to play.").format(name=seat.name), ""
+        if lost := lost_touch_text(view):
+            return [(lost, "bad")]
+        aside, role = aside_text(view, notice, misfit, self.shell.settings)
+        return [waiting_text(view, self.shell.settings), ("  " + aside, role)]

@@ -5,7 +5,7 @@ from functools import partial
 from typing import ClassVar, assert_never
 
 from textual.binding import Binding, BindingType
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.message import Message
 
 from sixes_tui.table.api import events
@@ -14,14 +14,17 @@ from sixes_tui.table.api.text import MAX_CHAT
 from sixes_tui.ui.app.kit.canvas import Canvas
 from sixes_tui.ui.app.kit.faces import Faces
 from sixes_tui.ui.app.kit.field import Field
-from sixes_tui.ui.app.kit.text import Line, cut, wrap
+from sixes_tui.ui.app.kit.text import Line, cut, width, wrap
 from sixes_tui.ui.app.table.panel import Panel, SendIntent
-from sixes_tui.ui.app.table.screen_state import ScreenPhase, ScreenState, Told
-from sixes_tui.ui.language import N_, _
+from sixes_tui.ui.app.table.qr import qr_lines
+from sixes_tui.ui.language import _
+from sixes_tui.ui.screen_state import ScreenPhase, ScreenState, Told
 from sixes_tui.ui.terminal.messages import LINE_END
 from sixes_tui.ui.words import card_face, event_text, guest_notice
+from sixes_tui.ui.words.status import PHRASES
 
-PHRASES = {"z": N_("Hello!"), "x": N_("Well played!"), "v": N_("Who is holding it?"), "b": N_("Good game!")}
+LOBBY_COLUMNS = 45
+"""What a QR code must leave of the screen's width."""
 
 
 class Talk(Panel):
@@ -30,9 +33,21 @@ class Talk(Panel):
         self.back = 0
         """How many lines it is scrolled back."""
         self._top: Told | None = None
+        self._qr: list[Line] = []
+
+    def fit_qr(self, screen: Size) -> None:
+        """Beside a lobby with a web door, the column widens to hold its code. The chat keeps some rows."""
+        room, code = self.state.room, list[Line]()
+        if room and room.web and self.state.phase is ScreenPhase.LOBBY and not self.shell.guest:
+            across = min(screen.width - LOBBY_COLUMNS, screen.width // 3 + 11)
+            code = qr_lines(room.web, across, screen.height - 8, self.shell.look)
+            code = code or qr_lines(room.web, across, screen.height - 5, self.shell.look)
+        self._qr = code
+        self.styles.min_width = width(code[0]) + 2 + self.styles.gutter.width if code else None
 
     def draw(self, canvas: Canvas) -> None:
-        top, bottom = self._draw_code(canvas), self._draw_phrases(canvas)
+        top = self._draw_qr(canvas) or self._draw_code(canvas)
+        bottom = self._draw_phrases(canvas, top if self._qr else 0)
         room = max(bottom - top, 0)
         lines: list[Line] = []
         starts: list[tuple[int, Told | None]] = []
@@ -58,6 +73,14 @@ class Talk(Panel):
             kept, self._top = next(start for start in starts if start[0] >= room // 2)
         return min(kept, room)
 
+    def _draw_qr(self, canvas: Canvas) -> int:
+        """Returns the rows used."""
+        if len(self._qr) > canvas.height:
+            return 0
+        for y, line in enumerate(self._qr):
+            canvas.line(1, y, line)
+        return len(self._qr)
+
     def _draw_code(self, canvas: Canvas) -> int:
         """The table code stays in sight until the first turns are over. Returns the rows used."""
         view = self.state.table
@@ -77,9 +100,9 @@ class Talk(Panel):
             canvas.line(2, y, line)
         return len(lines) + 2
 
-    def _draw_phrases(self, canvas: Canvas) -> int:
+    def _draw_phrases(self, canvas: Canvas, taken: int) -> int:
         """Returns the row where they start."""
-        if not self.state.can_chat or canvas.height < 18:
+        if not self.state.can_chat or canvas.height - taken < 18:
             return canvas.height
         top = canvas.height - len(PHRASES) - 1
         canvas.put(1, top, "─" * (canvas.width - 2), "faint")

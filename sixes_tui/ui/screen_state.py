@@ -1,4 +1,4 @@
-"""What the screen remembers of a table besides the latest view: the story so far, and a result on show."""
+"""What a screen remembers of a table besides the latest view: the story so far, and a result on show."""
 
 from collections import deque
 from dataclasses import dataclass
@@ -9,17 +9,20 @@ from typing import assert_never
 from sixes_tui.rules import Game
 from sixes_tui.table.api import events
 from sixes_tui.table.api.client import Update
-from sixes_tui.table.api.views import Connecting, LobbyView, RoundResult, Stage, TableView
+from sixes_tui.table.api.views import Connecting, Holder, LobbyView, RoundResult, Stage, TableView
 from sixes_tui.ui.derived import as_round_ended, is_solo, room_of
 from sixes_tui.ui.muting import Muting
 from sixes_tui.ui.settings import Settings
 from sixes_tui.ui.words import event_text
 from sixes_tui.ui.words.hosting import is_kept
+from sixes_tui.ui.words.room import others
 from sixes_tui.ui.words.standings import credited
 
 MAX_STORY = 400
 """Lines kept to scroll back through, so that a flood of chat cannot fill the memory."""
 MAX_REMARKS = 3
+READING_SECONDS = 6.0
+"""How long a result stays, at the least, when others play on and it is not your turn."""
 
 
 class ScreenPhase(StrEnum):
@@ -163,6 +166,26 @@ class ScreenState:
         if self.result:
             return ScreenPhase.RESULT
         return ScreenPhase.STANDINGS if self.view.stage is Stage.OVER else ScreenPhase.PLAYING
+
+    @property
+    def speakers(self) -> list[str]:
+        """Whom one might mute, or hear again."""
+        names = []
+        if view := self.table:
+            names = [
+                s.name for at, s in enumerate(view.seats) if at != view.you and s.holder is not Holder.BOT
+            ]
+        if self.room:
+            names += others(self.room)
+        names += [t.event.name for t in self.story if isinstance(t.event, events.Said) and not t.event.yours]
+        return list(dict.fromkeys([*names, *self.muting.names]))
+
+    def result_is_stale(self, *, read: bool, auto: bool = False) -> bool:
+        """Whether the result on show should go unasked. `read` is after `READING_SECONDS`."""
+        if (view := self.table) is None or self.result is None:
+            return False
+        unattended = auto or view.you is None or view.away
+        return (not self.solo and (bool(view.legal) or (self.overtaken and read))) or (unattended and read)
 
     def hears(self, said: events.Said) -> bool:
         return self.muting.hears(said)

@@ -1,4 +1,4 @@
-"""Who may come in by the door: the table's password, and room for another guest."""
+"""Who may come in by a door: the table's password, and room for another guest."""
 
 import asyncio
 import contextlib
@@ -9,10 +9,10 @@ from enum import Enum, auto
 from pathlib import Path
 
 from net.transport.limits import Guesses
-from sixes_tui.ssh.homes import Homes, trim
+from sixes_tui.door.homes import Homes, trim
 
 MAX_GUESTS = 8
-"""At once, each a process of about 80 MB."""
+"""At once, at each door. An SSH guest is a process of about 80 MB, and a web guest a thread."""
 
 TIDY_EVERY = 60.0
 

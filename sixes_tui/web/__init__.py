@@ -1,0 +1,3 @@
+"""The web door: a page for each guest's browser, and an ordinary client behind it."""
+
+__all__: list[str] = []
