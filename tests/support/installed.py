@@ -4,6 +4,7 @@ import json
 import subprocess
 
 from tests.support.openssh import client_options, new_key
+from tests.support.portable import seats_a_guest_by_the_web_door
 from tests.support.terminal import PATIENCE, Terminal, environment, play_round
 
 
@@ -88,6 +89,10 @@ def plays_through_the_door(commands, folder):
             host.kill()
 
 
+def plays_through_the_web_door(commands, folder):
+    seats_a_guest_by_the_web_door([commands / "sixes"], folder)
+
+
 def completes_in_every_shell(commands, folder):
     for shell in ("bash", "zsh", "fish", "tcsh"):
         assert "resume" in _output([commands / "sixes", "completion", shell], folder), shell
@@ -100,5 +105,6 @@ CHECKS = (
     opens_a_table,
     plays_on_the_full_screen,
     plays_through_the_door,
+    plays_through_the_web_door,
     completes_in_every_shell,
 )

@@ -5,8 +5,10 @@ The tests run them on this system, and `scripts/check-wine` on the Windows build
 import json
 import os
 import subprocess
+import urllib.request
 
 from tests.support.players import CHECKOUT, PATIENCE, Players
+from tests.support.web_guest import WebGuest, web_host
 
 ONE_ROUND = ("--rounds", 1, "--bots", "easy")
 NAME = "Łukasz ♥"
@@ -107,6 +109,18 @@ def joins_a_peer_of_this_system_with_a_piped_password(sixes, folder):
     _two_play(CHECKOUT, sixes, folder)
 
 
+def seats_a_guest_by_the_web_door(sixes, folder):
+    with Players() as players:
+        host = web_host(players, "--start-at", 2, "--auto", "easy", program=sixes, env=_env(folder))
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
+            host.url + "main.js"
+        ) as script:
+            assert script.headers.get_content_type() == "text/javascript"
+        with WebGuest(host.url) as guest:
+            guest.sit(NAME).play_until(lambda: host.all("game_end"))
+        assert len(host.all("game_end")[0]["signers"]) == 2
+
+
 CHECKS = (
     plays_a_solo_game_and_verifies_it,
     plays_in_plain_mode_with_the_null_device_for_input,
@@ -115,4 +129,5 @@ CHECKS = (
     starts_several_players_in_one_folder_at_once,
     hosts_a_peer_of_this_system,
     joins_a_peer_of_this_system_with_a_piped_password,
+    seats_a_guest_by_the_web_door,
 )

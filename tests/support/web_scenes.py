@@ -1,0 +1,94 @@
+"""Each screen of the web page in a fixed state: a real door and browser, at a staged table."""
+
+import contextlib
+from pathlib import Path
+from unittest import mock
+
+from sixes_tui.table.api.client import Update
+from sixes_tui.table.api.events import GameEnded
+from sixes_tui.table.api.failures import Failure, Trouble
+from sixes_tui.web.door import WebDoor
+from tests.support.scenes import SCENES, StagedLauncher, staged_review
+from tests.support.screens import StagedClient
+
+# Each is a scene of the terminal's, and then the buttons to press, by their keys.
+PAGE_SCENES = {
+    **{
+        name: (name, [])
+        for name in (
+            "lobby-web",
+            "deal",
+            "turn",
+            "hint",
+            "stand-in",
+            "sitting-out",
+            "late",
+            "paused",
+            "result",
+            "standings-room",
+        )
+    },
+    "lobby-between-games": ("lobby-between-games", ["lobbyon"]),
+    "chat": ("hint", ["chat"]),
+    "menu": ("turn", ["menu"]),
+    "rules": ("turn", ["menu", "sheetrules"]),
+    "settings": ("turn", ["menu", "sheetsettings"]),
+    "fairness": ("turn", ["menu", "sheetfairness"]),
+    "leave": ("turn", ["menu", "sheetleave"]),
+    "review": ("standings-room", ["sheetreview"]),
+    "house-rules": ("lobby-web", ["sheethouse rules"]),
+}
+
+
+class Stage:
+    """Stands in for the table that a door's guests join."""
+
+    def __init__(self):
+        self.url = self.client = self.story = None
+        self.first = ()
+
+    def join(self, player, address):
+        self.client = StagedClient(*self.first)
+        return self.client
+
+    def review(self, record, seat, progress):
+        return staged_review(StagedLauncher(self.story).replay(record), 0)
+
+    def show(self, phone, name, story):
+        """Sit down at the scene. The phone must be at the first screen."""
+        scene, presses = PAGE_SCENES[name]
+        self.story, self.first = story, SCENES[scene][0](story)
+        if scene.startswith("standings"):
+            game = self.first[0].game
+            self.first = (*self.first, GameEnded(game.winners, game.chips, "00", record=Path("a")))
+        phone.sit("Ana")
+        phone.page.locator("body:not([data-phase=welcome], [data-phase=waiting])").wait_for()
+        for key in presses:
+            button = phone.page.locator(f'[data-key="{key}"]').last
+            if key != "chat" or button.is_visible():  # A laptop has the chat open anyway.
+                button.click()
+            if key == "menu" or key.startswith("sheet"):
+                sheet = key.removeprefix("sheet")
+                phone.page.locator(f'#sheet[open][data-name="{sheet}"]').wait_for()
+        if presses == ["lobbyon"]:
+            phone.wait_phase("lobby")
+        if name == "review":
+            phone.page.locator(".chart").wait_for()
+
+    def clear(self, phone):
+        """Back to the first screen."""
+        self.client.listener(Update(Failure(Trouble.REMOVED)))
+        phone.wait_phase("welcome")
+
+
+@contextlib.contextmanager
+def staged_door(folder):
+    stage = Stage()
+    with (
+        mock.patch("sixes_tui.web.guests.TableLauncher", lambda home: stage),
+        mock.patch("sixes_tui.web.visit.CALLS_FOR_A_SEAT", 0),
+    ):
+        door = WebDoor(bind="127.0.0.1", port=0, table="", password=None, folder=folder, url=None)
+        stage.url = f"http://127.0.0.1:{door.port}/"
+        with contextlib.closing(door):
+            yield stage

@@ -1,0 +1,33 @@
+"""A sample of what `scripts/web-screens` checks at every size, in every deck and language."""
+
+import pytest
+
+from sixes_tui.rules import Rules
+from tests.support.scenes import Story
+from tests.support.web_scenes import staged_door
+
+
+@pytest.mark.parametrize(
+    ("size", "seats", "locale", "screens"),
+    [
+        ((360, 640), 8, "es", ["deal", "lobby-between-games", "standings-room", "house-rules"]),
+        ((844, 390), 3, "en", ["stand-in", "result", "review"]),
+        ((1280, 800), 5, "en", ["hint"]),
+    ],
+)
+def test_nothing_is_cut_off_and_axe_finds_nothing_serious(
+    stack, phone, tmp_path, size, seats, locale, screens
+):
+    stage, story = stack.enter_context(staged_door(tmp_path)), Story(Rules(players=seats))
+    ana = phone(stage.url, size=size, locale=locale, reduced_motion="reduce")
+    for name in screens:
+        stage.show(ana, name, story)
+        assert (name, ana.cut_off(), ana.barriers()) == (name, [], [])
+        stage.clear(ana)
+    assert (ana.cut_off(), ana.barriers(), ana.errors) == ([], [], [])
+
+
+def test_the_checks_notice_a_broken_screen(stack, phone, tmp_path):
+    ana = phone(stack.enter_context(staged_door(tmp_path)).url)
+    ana.page.locator("#sit").evaluate("sit => { sit.style.width = '200vw'; sit.textContent = '' }")
+    assert "sit is out" in ana.cut_off() and "button-name" in dict(ana.barriers())
