@@ -9,7 +9,7 @@ from sixes_tui.bots.simple import Normal
 from sixes_tui.bots.view import SeatView
 from sixes_tui.rules import Card, Game
 
-HARD_EDITION = 2
+HARD_EDITION = 3
 """Goes up with any change to the card that `hard` chooses. Edition 1 could differ between systems."""
 
 Moves = Sequence[tuple[int, Card | None]]

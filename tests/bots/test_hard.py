@@ -8,12 +8,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sixes_tui.bots import make_bot
+from sixes_tui.bots import SeatView, make_bot
+from sixes_tui.bots.hard import guesses
 from sixes_tui.bots.hard.draws import Draws
 from sixes_tui.bots.hard.fixed_point import ONE, exp_minus
 from sixes_tui.bots.hard.guesses import guess_deals
+from sixes_tui.bots.hard.lanes import LaneCounter
 from sixes_tui.bots.hard.outlook import Outlook
 from sixes_tui.bots.hard.playouts import Playouts
+from sixes_tui.bots.hard.surprise import UNUSUAL_CARD, UNUSUAL_TABLE
 from sixes_tui.bots.layout import known_on_bits
 from sixes_tui.rules import Game, Rules
 from tests.support.house_rules import any_rules
@@ -32,11 +35,16 @@ def unpack(rules, deals):
             ]
 
 
-def replayed(view, hands):
-    """The history that `normal` bots would have made, had these been the hands now."""
-    dealt = [[*hand, *(c for s, c in view.history if c and s == seat)] for seat, hand in enumerate(hands)]
-    played = turns(Game.new(view.game.rules).deal(), dealt, NORMAL)
-    return list(islice(played, len(view.history) + 1))[-1][0].history
+def likelihood(view, hands):
+    """By the rules and `normal` alone, what a deal should weigh if these are the hands now."""
+    game, unusual = Game.new(view.game.rules).deal(), 0
+    for turn, (seat, card) in enumerate(view.history):
+        then = SeatView(game, seat, [*hands[seat], *(c for s, c in view.history[turn:] if c and s == seat)])
+        if not card and then.legal:
+            return 0
+        unusual += bool(card) and seat != view.seat and card != NORMAL.choose(then)
+        game = game.play(seat, card) if card else game.pass_turn(seat)
+    return 0.75 ** (UNUSUAL_CARD * unusual + UNUSUAL_TABLE * bool(unusual))
 
 
 @given(any_rules.filter(known_on_bits), st.integers(0), st.sampled_from(["easy", "normal"]))
@@ -59,22 +67,36 @@ def test_guesses_are_possible_and_play_out_as_the_rules_say(rules, seed, others)
             assert (tuple(chips), died) == (end.game.chips, end.game.winner is None)
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_guesses_match_a_full_count_of_the_deals_that_explain_the_play(seed):
-    rules = Rules(players=3)
-    late = (view for view, _ in choices(rules, seed) if sum(view.game.counts) - len(view.hand) <= 10)
-    view = next(late)
-    first, second = (seat for seat in range(3) if seat != view.seat)
-    unseen = set(rules.deck) - view.game.played - set(view.hand)
-    possible = []
-    for hand in combinations(sorted(unseen), view.game.counts[first]):
-        hands = {view.seat: view.hand, first: hand, second: unseen - set(hand)}
-        if replayed(view, [hands[seat] for seat in range(3)]) == view.history:
-            possible.append(hand)
-    guessed = [hands[first] for hands in unpack(rules, next(guess_deals(view, Draws(b"1"))))]
-    for card in unseen:
-        exact = sum(card in hand for hand in possible) / len(possible)
-        assert sum(card in hand for hand in guessed) / len(guessed) == pytest.approx(exact, abs=0.08)
+@pytest.mark.parametrize("others", ["normal", "easy"])
+def test_guesses_match_a_full_count_of_the_deals_weighed_by_their_surprise(others, monkeypatch):
+    monkeypatch.setattr(guesses, "ENOUGH", 100)  # or a rare explanation is watered down, to fill the batch
+    rules, swayed = Rules(players=3), 0
+    for seed in range(5):
+        view = next(v for v, _ in choices(rules, seed, others) if sum(v.game.counts) - len(v.hand) <= 8)
+        first, second = (seat for seat in range(3) if seat != view.seat)
+        unseen = set(rules.deck) - view.game.played - set(view.hand)
+        weights = {
+            hand: likelihood(view, {view.seat: view.hand, first: hand, second: unseen - set(hand)})
+            for hand in combinations(sorted(unseen), view.game.counts[first])
+        }
+        possible = [hand for hand, weight in weights.items() if weight]
+        batches = islice(guess_deals(view, Draws(b"1")), 4)
+        guessed = [hands[first] for deals in batches for hands in islice(unpack(rules, deals), 150)]
+        for card in unseen:
+            exact = sum(weights[hand] for hand in possible if card in hand) / sum(weights.values())
+            assert sum(card in hand for hand in guessed) / len(guessed) == pytest.approx(exact, abs=0.08)
+            swayed += abs(exact - sum(card in hand for hand in possible) / len(possible)) > 0.16
+    assert swayed  # or the passes alone would have done
+
+
+@given(st.lists(st.tuples(st.integers(0, 20), st.integers(0, 255)), max_size=9), st.integers(0, 99))
+def test_a_counter_adds_and_compares_in_each_lane(additions, limit):
+    counter = LaneCounter()
+    for amount, lanes in additions:
+        counter.add(amount, lanes)
+    totals = [sum(amount for amount, lanes in additions if lanes >> lane & 1) for lane in range(8)]
+    assert list(counter.read(8)) == totals
+    assert counter.at_most(limit, 127) == sum(1 << lane for lane in range(7) if totals[lane] <= limit)
 
 
 @given(any_rules, st.integers(0), st.booleans())

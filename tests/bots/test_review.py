@@ -1,6 +1,7 @@
 import random
 from collections import Counter
 from dataclasses import replace
+from itertools import permutations
 
 import pytest
 from hypothesis import given, settings
@@ -8,9 +9,10 @@ from hypothesis import strategies as st
 
 from sixes_tui.bots import make_bot
 from sixes_tui.bots.review import Cards, Moment, Play, SeenRound, reasons, review
+from sixes_tui.bots.review.weighing import Prospect
 from sixes_tui.rules import Game, Rules
 from tests.support.house_rules import any_rules
-from tests.support.positions import cards, deal, turns
+from tests.support.positions import cards, choices, deal, turns
 
 
 def played_round(start, hands, bot):
@@ -156,14 +158,15 @@ def opened(view, card):
     return set(view.game.play(view.seat, card).playable) - set(view.game.playable) - set(view.hand)
 
 
-def test_every_fact_is_true_of_the_table():
+def test_every_fact_is_true_of_the_table_whatever_the_search_found():
     met = Counter()
     for seed in range(14):
-        rounds, _ = seen_game(Rules(players=4 + seed % 2, rounds=1), seed)
-        for decision in review(0, rounds).decisions:
-            view, played, best = decision.view, decision.played, decision.best
+        start = Game.new(rules := Rules(players=4 + seed % 2)).deal()
+        views = [view for view, _ in choices(rules, seed, "easy")[::2]]
+        for view, played, best in ((v, *pair) for v in views for pair in permutations(v.legal, 2)):
+            prospects = Prospect(played, 0.1, 0.1, 0, 2, 5), Prospect(best, 0.2, 0.2, 0, 1 + seed % 2, 6)
             ours = behind(view, played) & set(view.hand)
-            for reason in decision.reasons:
+            for reason in reasons.explain(view, *prospects):
                 met[type(reason)] += 1
                 match reason:
                     case reasons.LetsOut(count):
@@ -178,10 +181,10 @@ def test_every_fact_is_true_of_the_table():
                         assert not any(waits_for(view, played, own) for own in ours)
                     case reasons.StuckSeat(seat, card):
                         assert card in opened(view, played)
-                        game, lacks = rounds[0].start, set(view.hand)
+                        game, lacks = start, set(view.hand)
                         for mover, move in view.history:
                             lacks |= set(game.playable if (mover, move) == (seat, None) else ())
                             game = game.play(mover, move) if move else game.pass_turn(mover)
                         assert card not in lacks
-                        assert set(game.play(0, best).playable) <= lacks
+                        assert set(game.play(view.seat, best).playable) <= lacks
     assert all(met[kind] for kind in (reasons.LetsOut, reasons.FarCard, reasons.CouldWait, reasons.StuckSeat))

@@ -21,7 +21,7 @@ from sixes_tui.rules import Card
 
 # Thinking is bounded by work and not by a clock, so that a slow machine plays as well as a fast one.
 # A batch of guesses costs more the more seats there are, so this is batches times seats.
-MAX_WORK = 25
+MAX_WORK = 20
 # A card is given up once more guesses could be expected to gain less than this share of a game by it.
 NEGLIGIBLE = ONE * 15 // 100_000
 # With few guesses some card looks best by luck, so the choice of `normal` starts this many wins ahead.

@@ -1,5 +1,5 @@
-"""Guesses at the hidden hands. Unseen cards are dealt at random, and a deal is kept only if every seat
-would have passed where it passed, and would have chosen as it did if it thinks like `normal`."""
+"""Guesses at the hidden hands. Unseen cards are dealt at random, so that every seat would have passed where
+it passed. A deal is then kept more often the less surprising it makes their choices (`surprise`)."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,20 +7,17 @@ from functools import cache
 from itertools import cycle
 
 from sixes_tui.bots.hard.draws import Draws
-from sixes_tui.bots.hard.lanes import LaneHand, Lanes, scores
+from sixes_tui.bots.hard.lanes import LaneHand, Lanes
+from sixes_tui.bots.hard.surprise import Choices, least_surprising
 from sixes_tui.bots.layout import Layout, layout_of, members
 from sixes_tui.bots.view import SeatView
 
 WIDTH = 2048  # lanes that are played out
 SIFT = 8  # deals tried at a time for each lane; a power of two
-ENOUGH = 600  # kept deals at which trying stops
-TRIES = 3  # the most times to try for one batch
+ENOUGH = 600  # the fewest of those that are picked
 MIXES = 10  # passes over the unseen cards that count as a full shuffle
 REMIXES = 5  # and that part a deal from the one before
 COINS = 31  # random bits that set one lane's shuffles apart from another's
-# If fewer than one deal in this many explains a seat's choices, it does not play like `normal`, and
-# nothing is read into them.
-DOUBT = 200
 
 
 @dataclass
@@ -37,7 +34,7 @@ class _Clues:
     """What one seat has given away. Sets of cards are bits, as in `layout`."""
 
     lacks: int  # cards that fitted when it passed
-    played: list[tuple[int, int]]  # each card that it played, with the others that fitted then
+    played: Choices
 
 
 def guess_deals(view: SeatView, draws: Draws) -> Iterator[GuessedDeals]:
@@ -60,17 +57,10 @@ def guess_deals(view: SeatView, draws: Draws) -> Iterator[GuessedDeals]:
 
     coins = cycle(_coins(width))
     while True:
+        _shuffle(hands, unseen, clues, coins, REMIXES, draws)
+        seats = [(hand, clues[seat].played) for seat, hand in hands.items()]
         deals = GuessedDeals([[0] * len(layout.deck) for _ in view.game.counts], 0, WIDTH)
-        for _ in range(TRIES):
-            _shuffle(hands, unseen, clues, coins, REMIXES, draws)
-            good = (1 << width) - 1
-            for seat, hand in hands.items():
-                explained = _chosen_by_normal(layout, hand, clues[seat], good)
-                if explained.bit_count() * DOUBT >= good.bit_count():
-                    good = explained
-            _keep(deals, hands, unseen, good)
-            if deals.kept.bit_count() >= ENOUGH:
-                break
+        _keep(deals, hands, unseen, least_surprising(layout, seats, width, ENOUGH))
         for card in members(own):
             deals.hands[view.seat][card] = deals.kept
         yield deals
@@ -144,34 +134,6 @@ def _shuffle(
                 change = (hand[a] ^ hand[b]) & swap
                 hand[a] ^= change
                 hand[b] ^= change
-
-
-def _chosen_by_normal(layout: Layout, hand: LaneHand, clues: _Clues, among: Lanes) -> Lanes:
-    """The lanes in which `normal` would have played the cards that this seat played."""
-    # A card's score depends only on cards that come after it, so the hand as dealt serves for every turn.
-    dealt = list(hand)
-    for card, _ in clues.played:
-        dealt[card] = among
-    known: dict[int, dict[int, Lanes]] = {}
-    wrong = 0
-    for chosen, others in clues.played:
-        rivals = [card for card in members(others) if dealt[card]]
-        if not rivals:
-            continue
-        for card in (chosen, *rivals):
-            if card not in known:
-                known[card] = scores(layout, card, dealt, among & dealt[card])
-        ranking = [
-            (score, -card, lanes) for card in (chosen, *rivals) for score, lanes in known[card].items()
-        ]
-        ranking.sort(reverse=True)
-        beaten = 0
-        for _, card, lanes in ranking:
-            if -card == chosen:
-                wrong |= lanes & beaten
-            else:
-                beaten |= lanes
-    return among ^ wrong
 
 
 def _keep(deals: GuessedDeals, hands: dict[int, LaneHand], unseen: list[int], good: Lanes) -> None:

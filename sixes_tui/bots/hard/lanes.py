@@ -3,7 +3,7 @@ such as "seat 2 holds the 7 of clubs", is one integer, and one `&` or `|` works 
 
 from collections.abc import Sequence
 
-from sixes_tui.bots.layout import Layout
+from sixes_tui.bots.layout import Layout, members
 from sixes_tui.bots.simple import GAP
 
 Lanes = int
@@ -52,15 +52,33 @@ class LaneCounter:
     def __init__(self) -> None:
         self._digits: list[Lanes] = []
 
-    def add_one(self, lanes: Lanes) -> None:
+    def copy(self) -> "LaneCounter":
+        twin = LaneCounter()
+        twin._digits = list(self._digits)
+        return twin
+
+    def add_one(self, lanes: Lanes, place: int = 0) -> None:
+        """Adds 1 to the binary digit in that place, which is at most one past the highest so far."""
         digits = self._digits
-        for i, digit in enumerate(digits):
+        for i in range(place, len(digits)):
             if not lanes:
                 return
-            digits[i] = digit ^ lanes
-            lanes &= digit
+            digits[i], lanes = digits[i] ^ lanes, digits[i] & lanes
         if lanes:
             digits.append(lanes)
+
+    def add(self, amount: int, lanes: Lanes) -> None:
+        self._digits += [0] * (amount.bit_length() - len(self._digits))
+        for place in members(amount):
+            self.add_one(lanes, place)
+
+    def at_most(self, count: int, among: Lanes) -> Lanes:
+        if count >> len(self._digits):
+            return among
+        over = 0
+        for i, digit in enumerate(self._digits):
+            over = over & digit if count >> i & 1 else over | digit
+        return among ^ among & over
 
     def reached(self, count: int, among: Lanes) -> Lanes:
         """The lanes at this count, among lanes that have not gone past it."""

@@ -26,7 +26,7 @@ __all__ = [
     "review",
 ]
 
-METHOD = 1
+METHOD = 2
 """Goes up with any change to a review's figures, so that stored ones can be told from current ones."""
 
 
