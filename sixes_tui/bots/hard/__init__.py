@@ -20,8 +20,8 @@ from sixes_tui.bots.view import SeatView
 from sixes_tui.rules import Card
 
 # Thinking is bounded by work and not by a clock, so that a slow machine plays as well as a fast one.
-# A batch of guesses costs more the more seats there are, so this is batches times seats.
-MAX_WORK = 20
+# A batch of guesses costs more the more seats there are, so the most batches go by seats.
+MAX_BATCHES = {3: 6, 4: 5, 5: 4, 6: 2, 7: 1, 8: 1}
 # A card is given up once more guesses could be expected to gain less than this share of a game by it.
 NEGLIGIBLE = ONE * 15 // 100_000
 # With few guesses some card looks best by luck, so the choice of `normal` starts this many wins ahead.
@@ -44,7 +44,7 @@ def search(view: SeatView) -> tuple[Card, int]:
     outlook = Outlook(view.game, view.seat)
     results: dict[Card, list[int]] = {card: [] for card in legal}
     totals = {card: HEAD_START * (card == usual) for card in legal}
-    for deals in islice(guess_deals(view, Draws(b"sixes hard bot")), MAX_WORK // view.game.rules.players):
+    for deals in islice(guess_deals(view, Draws(b"sixes hard bot")), MAX_BATCHES[view.game.rules.players]):
         playouts = Playouts(view, deals)
         for card, worths in results.items():
             batch = list(map(outlook.__getitem__, playouts.after(card)))
