@@ -21,7 +21,7 @@ def review_blocks(outcome: GameReview | Failure | float, deck: str) -> list[Part
     }
     blocks = [*section(words.headline(findings), []), chart, *section("", [words.balance_text(findings)])]
     for decision in outcome.costliest:
-        title = f"{_('Round {n}.').format(n=decision.round)} {words.better_text(decision, deck)}"
+        title = _("round {n}").format(n=decision.round).capitalize()
         reasons = words.reasons_text(decision, outcome.replay.names, deck)
         blocks += section(title, [f"{words.choice_text(decision, deck)} {reasons}"])
     return blocks if outcome.costliest else [*blocks, *section("", [words.no_mistakes_text()])]
