@@ -1,5 +1,6 @@
 """Web guests through an evening: they come late, lead a table, lose their link, and outlast a restart."""
 
+import json
 import os
 import socket
 import stat
@@ -8,6 +9,7 @@ import sys
 from pathlib import Path
 
 from tests.support import piped
+from tests.support.namespaces import Lan
 from tests.support.openssh import eventually, free_port
 from tests.support.web_guest import web_host, with_limits
 
@@ -106,3 +108,29 @@ def test_aiohttp_is_loaded_only_for_the_web_door_and_that_needs_no_terminal():
         "sixes_tui.cli.table_commands, sixes_tui.cli.with_door, sixes_tui.ui.app.main"
     )
     assert loads("sixes_tui.web.door") & {"aiohttp", "pty", "textual", "asyncssh"} == {"aiohttp"}
+
+
+VISIT = """
+import json, sys
+from tests.support.web_guest import WebGuest
+with WebGuest(sys.argv[1], json.loads(sys.argv[2])) as guest:
+    if guest.parts["phase"] == "welcome":
+        guest.sit("Ana")
+    print(json.dumps([guest.wait("hand"), guest.parts["kept"]]))
+"""
+
+
+def test_a_guest_on_the_lan_keeps_their_seat_through_a_change_of_address(players, stack):
+    machine, phone = stack.enter_context(Lan()).hosts(2)
+    host = web_host(
+        players, "--start-at", 2, *SHORT, prefix=machine.prefix, program=with_limits(RELOAD_TIME=60)
+    )
+    assert host.url.startswith(f"http://{machine.address}:")
+
+    def visit(kept):
+        command = [*phone.prefix, sys.executable, "-c", VISIT, host.url, json.dumps(kept)]
+        return json.loads(subprocess.check_output(command, cwd=Path(__file__).parents[2]))
+
+    hand, kept = visit({})
+    phone.move_to("10.66.0.77")
+    assert visit(kept)[0] == hand
