@@ -6,9 +6,9 @@ import time
 
 import pytest
 
+from sixes_tui.door import homes
+from sixes_tui.door import house as house_module
 from sixes_tui.door.house import Guess, House, NoRoom
-from sixes_tui.ssh import homes
-from sixes_tui.ssh import house as house_module
 
 DAY = 24 * 3600
 

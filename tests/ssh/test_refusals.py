@@ -11,8 +11,9 @@ import asyncssh
 import pytest
 
 from net.transport import limits
+from sixes_tui.door import house
 from sixes_tui.door.homes import KEEP_HOMES
-from sixes_tui.ssh import house, server, visit
+from sixes_tui.ssh import server, visit
 from sixes_tui.ssh.door import DoorError, SshDoor
 from tests.support.openssh import client_options, eventually, new_key
 from tests.support.strangers import RUDE, is_hung_up_on
