@@ -1,6 +1,7 @@
 """Keeps every test on loopback, out of the user's own folders, and repeatable."""
 
 import contextlib
+import gc
 import sys
 
 import pytest
@@ -17,6 +18,12 @@ settings.load_profile("seeded")
 def pytest_configure(config):
     if sys.platform == "win32":
         config.pluginmanager.register(windows)
+
+
+def pytest_collection_finish():
+    """Python would otherwise spend a sixth of the tests' time looking for garbage among their modules."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True)

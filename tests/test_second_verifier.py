@@ -1,6 +1,7 @@
 """`sixes verify` and the verifier written from protocol.md alone give the same verdicts."""
 
 import ast
+import functools
 import io
 import json
 import random
@@ -8,15 +9,18 @@ import subprocess
 import sys
 import sysconfig
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from msgpack import packb, unpackb
+from nacl import bindings
 
 from scripts.second_verifier.deal import Deal
 from scripts.second_verifier.encoding import ZERO, Invalid
 from scripts.second_verifier.log import read_entry
 from scripts.second_verifier.record import FIRST_LINE, read_frame, verify
 from scripts.second_verifier.rules import Rules
+from sixes_tui.cli import main
 from tests.support.second_writer import Table, framed, record_of
 
 ROOT = Path(__file__).parent.parent
@@ -46,16 +50,29 @@ def comparable(report):
     }
 
 
+@pytest.fixture(scope="module", autouse=True)
+def remembered_arithmetic():
+    """Most cases share the start of a record, and the second verifier has no shortcuts of its own."""
+    names = (
+        "crypto_scalarmult_ed25519_noclamp",
+        "crypto_core_ed25519_add",
+        "crypto_core_ed25519_is_valid_point",
+    )
+    with mock.patch.multiple(bindings, **{name: functools.cache(getattr(bindings, name)) for name in names}):
+        yield
+
+
 @pytest.fixture
-def agreed(tmp_path):
+def agreed(tmp_path, capfd, monkeypatch):
     """Gives a record to both verifiers, and returns what they agree on."""
+    monkeypatch.setattr("sixes_tui.cli.stop_on_signals", lambda: None)
 
     def judge(data):
         path = tmp_path / "record.sixes"
         path.write_bytes(data)
-        first, second = run(SIXES, "verify", "--json", path), comparable(verify(io.BytesIO(data)))
-        assert comparable(json.loads(first.stdout)) == second
-        assert (first.returncode == 0) == (second["verdict"][0] == "finished")
+        code, second = main(["verify", "--json", str(path)]), comparable(verify(io.BytesIO(data)))
+        assert comparable(json.loads(capfd.readouterr().out)) == second
+        assert (code == 0) == (second["verdict"][0] == "finished")
         return second
 
     return judge
