@@ -7,6 +7,7 @@ import sys
 import pytest
 from hypothesis import settings
 
+from sixes_tui.table.lobby.starting import first_entry
 from tests.support import windows
 from tests.support.players import Players
 from tests.support.simulator.repeatable import cheap_arithmetic, seeded_secrets
@@ -46,7 +47,7 @@ def players(stack):
 
 @pytest.fixture
 def seeded():
-    """The same keys, and so the same deals, on every run."""
+    """The same keys on every run, and so the same deals wherever the clock is a pretend one."""
     with seeded_secrets(1):
         yield
 
@@ -56,3 +57,13 @@ def quick(seeded):
     """For tests of the protocol rather than of the proofs."""
     with cheap_arithmetic():
         yield
+
+
+@pytest.fixture
+def same_deals(quick, monkeypatch):
+    """For a solo game on the real clock, since the time of its start goes into its deals."""
+
+    def at_a_fixed_time(*arguments, started, **options):
+        return first_entry(*arguments, started=1_900_000_000, **options)
+
+    monkeypatch.setattr("sixes_tui.table.lobby.hosting.first_entry", at_a_fixed_time)

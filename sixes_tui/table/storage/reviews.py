@@ -51,7 +51,7 @@ def review_game(
     if not 0 <= seat < len(replay.names):
         raise Failure(Trouble.NO_SUCH_SEAT, str(len(replay.names) - 1))
     rounds = [SeenRound(played.start, played.hand_of(seat), played.history) for played in replay.rounds]
-    findings = review(seat, rounds, progress and (lambda done, total: progress(done / max(total, 1))))
+    findings = review(seat, rounds, progress and (lambda done, total: progress(done / total if total else 1)))
     figures = FiguresV1(METHOD, len(findings.decisions), round(findings.given_away * _PARTS))
     for game in own:
         # Another record of the same game may stop sooner, or end otherwise.

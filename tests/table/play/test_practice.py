@@ -174,7 +174,7 @@ def test_a_streak_counts_days_in_a_row_that_you_finished_yourself(tables, tmp_pa
     ]
 
 
-def test_a_real_game_is_tried_again_with_its_cards_and_standings(tables, quick):
+def test_a_real_game_is_tried_again_with_its_cards_and_standings(tables, same_deals):
     rules = Rules(players=3, ante=True, rounds=3, chips=30)
     replay = tables.replay(finish(tables.play(AUTO, rules, Options())).record)
     with seated(tables.try_again(AUTO, replay, 1, 2, 7)) as person:
@@ -231,7 +231,7 @@ def test_files_of_format_1_open(tables, tmp_path, monkeypatch):
     assert [game.given_away for game in tables.history()] == [None, None]
 
 
-def test_history_keeps_a_reviews_figures_and_loses_nothing_with_them(tables, quick):
+def test_history_keeps_a_reviews_figures_and_loses_nothing_with_them(tables, same_deals):
     record = finish(tables.play(replace(ANA, auto="easy"), SHORT, Options())).record
     tables.review(record, seat=1)
     assert tables.history()[0].given_away is None
@@ -248,3 +248,10 @@ def test_history_keeps_a_reviews_figures_and_loses_nothing_with_them(tables, qui
     assert tables.history()[0].given_away == figures
     tables.forget(record.stem)
     assert list(record.parent.iterdir()) == []
+
+
+def test_a_review_with_no_choice_to_judge_still_reaches_the_end_of_its_progress(tables):
+    replay = tables.replay(FORMATS / "v1-false-complaint.sixes")
+    lead_only, done = replace(replay, frames=replay.frames[: replay.rounds[0].frames[0] + 1]), []
+    assert tables.review(lead_only, progress=done.append).findings.decisions == ()
+    assert done[-1] == 1

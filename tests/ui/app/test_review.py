@@ -9,16 +9,12 @@ from sixes_tui.table.api import intents
 from sixes_tui.table.api.client import Player
 from sixes_tui.table.api.events import GameEnded
 from sixes_tui.table.api.views import Options, Stage
-from sixes_tui.table.lobby.starting import first_entry
 from sixes_tui.table.runtime.launcher import TableLauncher
 from sixes_tui.ui.app.opening import AtTable, History, Replaying
 from sixes_tui.ui.screen_state import ScreenPhase
 from tests.support.scenes import StagedLauncher, Story
 from tests.support.screens import run_async, running
 from tests.ui.app.test_games import LOOPBACK, Friend
-
-# The deals follow from the keys and the time of the start. These ones give several mistakes to make.
-STARTED = 1_900_000_000
 
 
 async def play_to_the_end(person):
@@ -38,11 +34,7 @@ async def play_to_the_end(person):
 
 
 @run_async
-async def test_from_the_standings_to_a_mistake_and_trying_it_again(tmp_path, quick, monkeypatch):
-    def at_a_fixed_time(*arguments, started, **options):
-        return first_entry(*arguments, started=STARTED, **options)
-
-    monkeypatch.setattr("sixes_tui.table.lobby.hosting.first_entry", at_a_fixed_time)
+async def test_from_the_standings_to_a_mistake_and_trying_it_again(tmp_path, same_deals):
     tables = TableLauncher(tmp_path)
     opening = AtTable(lambda player: tables.play(player, Rules(rounds=2), Options()))
     async with running(opening, tables) as person:
