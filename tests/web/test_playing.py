@@ -42,12 +42,11 @@ def test_a_whole_game_by_touch_with_a_terminal_and_an_ssh_guest(stack, phone, tm
     ana.see("not encrypted")
     ana.sit("Ana").see("Ben", within=".people")
     host.wait_for(lambda text: "Ana" in text and "Ben" in text)
-    host.send("s")
-    ana.wait_phase("playing")
     ana.tap("Chat")
     ana.tap("Hello!")
     ana.tap("Close")
     ben.wait_for("Hello!")
+    host.send("s")
 
     def move():
         for terminal in (host, ben):
@@ -126,6 +125,7 @@ def test_a_phone_that_is_offline_for_a_minute_sits_out_and_gets_its_seat_back(pl
 
     tap.mend()
     assert host.next("here")["seat"] == seat
+    ana.page.locator("#offline").wait_for(state="hidden")
     legal = eventually(lambda: host_moves() or (ana.phase == "result" and ana.move()) or ana.cards(".legal"))
     before = len(her_cards())
     ana.play(legal[0])

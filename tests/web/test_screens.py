@@ -31,3 +31,11 @@ def test_the_checks_notice_a_broken_screen(stack, phone, tmp_path):
     ana = phone(stack.enter_context(staged_door(tmp_path)).url)
     ana.page.locator("#sit").evaluate("sit => { sit.style.width = '200vw'; sit.textContent = '' }")
     assert "sit is out" in ana.cut_off() and "button-name" in dict(ana.barriers())
+
+
+def test_the_keyboard_is_on_a_card_when_the_table_and_your_turn_come_at_once(stack, phone, tmp_path):
+    stage, story = stack.enter_context(staged_door(tmp_path)), Story()
+    ana = phone(stage.url, size=(1280, 800))
+    stage.show(ana, "lobby-web", story)
+    stage.client.tell(story.your_turn()[0])
+    assert ana.wait_turn()[:1] == ana.cards(":focus")

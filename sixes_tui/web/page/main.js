@@ -38,7 +38,7 @@ const DRAWINGS = [
   [["kept"], keep],
   [["labels", "heading", "stakes", "phase"], showBar],
   [["labels", "canChat"], () => talk.show(parts)],
-  [["phase"], showStage],
+  [["phase", "names"], showStage],
   [["welcome", "deck"], () => welcome.show(parts)],
   [["labels", "names", "seats", "faceUp", "deck"], () => table.showSeats(parts)],
   [["board", "hand", "deck"], () => table.showBoard(parts)],
@@ -90,7 +90,12 @@ function showBar() {
   );
 }
 
+function hasHand() {
+  return parts.phase === "playing" && Boolean(parts.names?.some((seat) => seat.you));
+}
+
 function showStage() {
+  hand.root.hidden = !hasHand();
   const shown = parts.phase === "welcome" ? welcome.root : parts.phase === "playing" ? table.root : other;
   document.body.dataset.phase = parts.phase;
   if (shown.isConnected) return;
@@ -131,9 +136,7 @@ function showClock() {
 
 function showButtons() {
   const buttons = (parts.buttons ?? []).map((button) => doorButton(button, send));
-  const seated = parts.phase === "playing" && Boolean(parts.names?.some((seat) => seat.you));
-  const plays = seated && !parts.away;
-  hand.root.hidden = !seated;
+  const plays = hasHand() && !parts.away;
   refill(byId("buttons"), ...buttons, plays && hand.playButton);
   // Not on a button: an Enter that was meant for the last screen must not start or skip anything.
   if (document.activeElement === document.body && focusIsFree()) focusOn(byId("stage"), "#panel");
