@@ -32,7 +32,7 @@ def review_lines(review: GameReview, deck: str, *, hands_up: bool) -> Iterator[s
     if ends := [f"{point.chance:.0%}" for point in findings.chart if point.moment is Moment.ROUND_END]:
         yield _("After each round: {chances}.").format(chances=", ".join(ends))
     if not review.costliest:
-        yield review_words.no_mistakes_text()
+        yield review_words.no_mistakes_text(findings)
     for number, decision in enumerate(review.costliest, 1):
         yield ""
         yield _("Mistake {n}, in round {round}.").format(n=number, round=decision.round)

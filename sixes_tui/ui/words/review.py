@@ -49,7 +49,9 @@ def balance_text(findings: Review) -> str:
     return " ".join([course, *(f"{label}: {signed(change)}." for label, change in balance(findings))])
 
 
-def no_mistakes_text() -> str:
+def no_mistakes_text(findings: Review) -> str:
+    if not findings.decisions:
+        return _("There was never more than one card to play.")
     return _("No choice was clearly worse than another card.")
 
 

@@ -24,4 +24,4 @@ def review_blocks(outcome: GameReview | Failure | float, deck: str) -> list[Part
         title = _("round {n}").format(n=decision.round).capitalize()
         reasons = words.reasons_text(decision, outcome.replay.names, deck)
         blocks += section(title, [f"{words.choice_text(decision, deck)} {reasons}"])
-    return blocks if outcome.costliest else [*blocks, *section("", [words.no_mistakes_text()])]
+    return blocks if outcome.costliest else [*blocks, *section("", [words.no_mistakes_text(findings)])]

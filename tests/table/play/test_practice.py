@@ -22,6 +22,7 @@ from sixes_tui.table.play.practice_plan import plan_for_code, plan_for_day
 from sixes_tui.table.play.practice_table import PracticeTable
 from sixes_tui.table.runtime.launcher import TableLauncher
 from sixes_tui.table.storage.practice_file import write_practice
+from sixes_tui.ui.plain.review import review_lines
 from sixes_tui.ui.tally import Tally
 from sixes_tui.ui.words.practice_result import result_line
 
@@ -250,8 +251,9 @@ def test_history_keeps_a_reviews_figures_and_loses_nothing_with_them(tables, sam
     assert list(record.parent.iterdir()) == []
 
 
-def test_a_review_with_no_choice_to_judge_still_reaches_the_end_of_its_progress(tables):
+def test_a_review_with_no_choice_to_judge_says_so_and_reaches_the_end_of_its_progress(tables):
     replay = tables.replay(FORMATS / "v1-false-complaint.sixes")
     lead_only, done = replace(replay, frames=replay.frames[: replay.rounds[0].frames[0] + 1]), []
-    assert tables.review(lead_only, progress=done.append).findings.decisions == ()
-    assert done[-1] == 1
+    review = tables.review(lead_only, progress=done.append)
+    assert (review.findings.decisions, done[-1]) == ((), 1)
+    assert "There was never more than one card to play." in review_lines(review, "french", hands_up=False)

@@ -201,7 +201,10 @@ class ReplayPage(LookingBack):
         if places := sorted(self.mistakes)[::by]:
             self.go(next((at for at in places if (at - self.at) * by > 0), places[0]))
         elif self.frames:
-            self.shell.warn(no_mistakes_text() if self._review else _("Going over each choice") + "…")
+            review = self._review
+            self.shell.warn(
+                no_mistakes_text(review.findings) if review else _("Going over each choice") + "…"
+            )
 
     def action_try(self) -> None:
         """From a mistake, or else from the start of this round."""

@@ -153,7 +153,7 @@ class ReviewPage(LookingBack):
         if (review := self.review) is None:
             return []
         faces = Faces.of(self.shell, review.replay.frames[0].game.rules)
-        rows = paragraph(review_words.no_mistakes_text(), room, "good")
+        rows = paragraph(review_words.no_mistakes_text(review.findings), room, "good")
         if review.costliest:
             rows = [Text([(_("Costliest choices"), "accent")])]
         for index, decision in enumerate(review.costliest):
