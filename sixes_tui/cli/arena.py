@@ -7,15 +7,16 @@ import json
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, assert_never
+from typing import TYPE_CHECKING
 
-from sixes_tui.bots.outside.faults import MAX_FAULTS, TURN_SECONDS, Fault, FaultKind
+from sixes_tui.bots.outside.faults import MAX_FAULTS, TURN_SECONDS
 from sixes_tui.bots.styles import STYLES
 from sixes_tui.cli.context import UsageError
 from sixes_tui.rules import Rules
 from sixes_tui.ui.console import Console
 from sixes_tui.ui.language import _
 from sixes_tui.ui.look import Look
+from sixes_tui.ui.words.troubles import fault_text
 
 if TYPE_CHECKING:
     from sixes_tui.bots.score_sheet import ScoreSheet, WinRate
@@ -140,28 +141,11 @@ def _fault_lines(sheet: ScoreSheet) -> Iterator[str]:
     counts: Counter[int] = Counter()
     for made in sheet.faults:
         counts[made.place] += 1
-        yield _("Game {game}: {fault}").format(game=made.game, fault=_fault_text(made.fault))
+        yield _("Game {game}: {fault}").format(game=made.game, fault=fault_text(made.fault))
         if counts[made.place] == MAX_FAULTS:
             yield _("{bot} was retired after {faults} faults.").format(bot=made.fault.bot, faults=MAX_FAULTS)
     if counts:
         yield _("After a fault, that bot's seat played its first legal card for the rest of the game.")
-
-
-def _fault_text(fault: Fault) -> str:
-    match fault.kind:
-        case FaultKind.SLOW:
-            text = _("{bot} gave no card within {detail} s.")
-        case FaultKind.CRASHED:
-            text = _("{bot} failed with {detail}.")
-        case FaultKind.EXITED if fault.detail:
-            text = _("{bot} died, with exit status {detail}.")
-        case FaultKind.EXITED:
-            text = _("{bot} closed its output.")
-        case FaultKind.NONSENSE:
-            text = _("{bot} chose {detail}, which is not a legal card.")
-        case _:
-            assert_never(fault.kind)
-    return text.format(bot=fault.bot, detail=fault.detail)
 
 
 def _as_table(names: Sequence[str], sheet: ScoreSheet) -> list[str]:

@@ -180,8 +180,10 @@ def fault_text(fault: Fault) -> str:
             line = _("{bot} took more than {detail} s.")
         case FaultKind.CRASHED:
             line = _("{bot} crashed: {detail}.")
+        case FaultKind.EXITED if fault.detail:
+            line = _("{bot} died, with exit status {detail}.")
         case FaultKind.EXITED:
             line = _("{bot} stopped running.")
         case FaultKind.NONSENSE:
-            line = _("{bot} answered {detail}, which is not a legal card.")
+            line = _("{bot} chose {detail}, which is not a legal card.")
     return line.format(bot=clean(fault.bot, MAX_DETAIL), detail=clean(fault.detail, MAX_DETAIL).rstrip("."))
