@@ -1,7 +1,6 @@
 """Runs a practice game on a thread of its own, and keeps its file. It opens no socket and signs nothing."""
 
 import contextlib
-import logging
 import math
 import os
 import queue
@@ -26,12 +25,10 @@ from sixes_tui.table.play.practice_game import work_out_par
 from sixes_tui.table.play.practice_plan import Plan
 from sixes_tui.table.play.practice_table import PracticeTable
 from sixes_tui.table.runtime.own_bot import OwnBot
-from sixes_tui.table.runtime.runner import CLOSE_WAIT
+from sixes_tui.table.runtime.runner import CLOSE_WAIT, failures_told_to
 from sixes_tui.table.storage.practice_file import write_practice
 from sixes_tui.table.storage.practice_games import PracticeGames, open_practice, owner_of
 from sixes_tui.table.storage.store import ID_LENGTH, Store, writing
-
-log = logging.getLogger(__name__)
 
 SAVE_EVERY = 1.0
 """Seconds, while bots play. A person's own card is saved before it is shown."""
@@ -117,13 +114,8 @@ class PracticeClient:
 
     def _run(self, listener: Callable[[Update], None]) -> None:
         try:
-            self._serve(listener)
-        except Failure as failure:
-            log.warning("the practice game failed: %s", failure.trouble)
-            listener(Update(failure))
-        except Exception as error:
-            log.exception("the practice game stopped on an error of its own")
-            listener(Update(Failure(Trouble.INTERNAL, type(error).__name__)))
+            with failures_told_to(listener):
+                self._serve(listener)
         finally:
             self._shut()
 

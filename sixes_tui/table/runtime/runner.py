@@ -1,10 +1,11 @@
 """Runs a peer on a thread of its own, so that no proof ever holds up a screen."""
 
+import contextlib
 import logging
 import queue
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from sixes_tui.table.api.client import Update
 from sixes_tui.table.api.events import Caught, Event
@@ -20,6 +21,19 @@ log = logging.getLogger(__name__)
 
 CLOSE_WAIT = 5.0
 """Seconds. Closing takes well under one, unless the disk is slow to take the record."""
+
+
+@contextlib.contextmanager
+def failures_told_to(listener: Callable[[Update], None]) -> Iterator[None]:
+    """Whatever ends a table's thread becomes its last view."""
+    try:
+        yield
+    except Failure as failure:
+        log.warning("the table failed: %s", failure.trouble)
+        listener(Update(failure))
+    except Exception as error:
+        log.exception("the table stopped on an error of its own")
+        listener(Update(Failure(Trouble.INTERNAL, type(error).__name__)))
 
 
 class Runner:
@@ -68,20 +82,15 @@ class Runner:
 
     def _run(self, listener: Callable[[Update], None]) -> None:
         try:
-            try:
-                self._serve(listener)
-            except Failure as failure:
-                second = None if self._peer_io.peer.live else self._fall_back(failure)
-                if second is None:
-                    raise
-                self._peer_io = second
-                self._serve(listener)
-        except Failure as failure:
-            log.warning("the table failed: %s", failure.trouble)
-            listener(Update(failure))
-        except Exception as error:
-            log.exception("the table stopped on an error of its own")
-            listener(Update(Failure(Trouble.INTERNAL, type(error).__name__)))
+            with failures_told_to(listener):
+                try:
+                    self._serve(listener)
+                except Failure as failure:
+                    second = None if self._peer_io.peer.live else self._fall_back(failure)
+                    if second is None:
+                        raise
+                    self._peer_io = second
+                    self._serve(listener)
         finally:
             if self._own_bot:
                 self._own_bot.close()
