@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass
 
+from sixes_tui.table.api.text import MAX_URL
 from sixes_tui.ui.language import _
 
 SSH_PORT = 2222
 WEB_PORT = 6641
 MAX_PORT = 65535
-MAX_URL = 200
 
 _URL = re.compile(
     r"(?P<scheme>https?)://(?P<host>[a-z0-9]([a-z0-9.-]*[a-z0-9])?|\[[0-9a-f:.]+\])(:(?P<port>[0-9]{1,5}))?"

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 MAX_NAME = 24
 MAX_CHAT = 200
+MAX_URL = 200
 MAX_MARKS = 4
 """Combining marks on one letter: enough for Burmese, too few to paint over the line above."""
 

@@ -3,7 +3,7 @@
 from net.log.wire import Malformed
 from sixes_tui.rules import Rules
 from sixes_tui.table.api.failures import Failure, Trouble
-from sixes_tui.table.api.text import MAX_NAME, clean
+from sixes_tui.table.api.text import MAX_NAME, MAX_URL, clean
 from sixes_tui.table.api.views import Door, LobbyView, Options, TallyRow
 from sixes_tui.table.lobby.machines import sharing
 from sixes_tui.table.lobby.me import Me
@@ -11,7 +11,7 @@ from sixes_tui.table.lobby.messages import DoorV1, LobbyV1, LobbyV2, Person
 from sixes_tui.table.state.version1 import OptionsV1, RulesV1
 from sixes_tui.table.state.version2 import NeedsNewer, from_named
 
-_MAX_ADDRESS, _MAX_URL = 100, 200
+_MAX_ADDRESS = 100
 
 
 def terms_of(lobby: LobbyV2) -> tuple[Rules, Options]:
@@ -53,7 +53,7 @@ def lobby_view(lobby: LobbyV2, me: Me) -> LobbyView:
         playing=lobby.game is not None,
         keeping=keeping,
         seatless_keeper=_place(players, lobby.keeper.key) is None,
-        web=clean(lobby.web or "", _MAX_URL) or None,
+        web=clean(lobby.web or "", MAX_URL) or None,
     )
 
 
