@@ -4,14 +4,44 @@ import random
 
 from net.crypto.hashing import digest
 from net.crypto.identity import Identity
+from net.log.wire import encode
+from net.session.messages import Entries
 from sixes_tui.rules import Rules
 from sixes_tui.table.api.events import GameEnded
 from sixes_tui.table.api.intents import Rematch
 from sixes_tui.table.api.views import LobbyView, Options
 from sixes_tui.table.runtime.peer import Peer
+from tests.support.scripted import Script
 from tests.support.simulator.world import GRACE, World
 
 QUICK = Rules(players=3, rounds=1)
+
+
+def key_of(node):
+    return node.peer.identity.key
+
+
+def lobby_of(node):
+    return node.peer.stage.lobby
+
+
+def tell(room, node, message, sender):
+    """`sender` is a node, or a key."""
+    key = sender if isinstance(sender, bytes) else key_of(sender)
+    room.poke(node, lambda: node.peer.receive(key, encode(message), room.now))
+
+
+def first_entry(founder, setup, members):
+    script = Script()
+    script.identities[0] = founder.peer.identity
+    first = script.first(setup.found(tuple(members)))
+    return Entries(first.id, (first.signed,))
+
+
+def in_lobby(people=3):
+    room = Room(people, start=False)
+    room.run_for(1)
+    return room, lobby_of(room.nodes[0])
 
 
 class Room(World):

@@ -188,9 +188,8 @@ class Joining:
                 ):
                     self._outbox.append((key, self.lobby))
             case Have() if key in self._company and not self._me.playing:
-                self._outbox.append(
-                    (key, self.knock)
-                )  # The keeper was lost as it sent the first entry round.
+                # The keeper was lost as it sent the first entry round.
+                self._outbox.append((key, self.knock))
             case LobbyV2() if key == self.keeper or self._may_refer(key):
                 self._hear(key, message, now)
             case _ if key == self.keeper:

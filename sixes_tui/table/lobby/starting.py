@@ -12,7 +12,7 @@ from sixes_tui.table.state.version2 import Claim
 
 def starts_by_itself(seated: list[Guest], terms: bytes, *, start_at: int | None, first: bool) -> bool:
     """With `start_at`, once that many are seated. Without, only after the first game, if someone asks."""
-    if not seated or not all(guest.is_ready(terms) for guest in seated):
+    if not all(guest.is_ready(terms) for guest in seated):
         return False
     if start_at is not None:
         return len(seated) >= start_at

@@ -73,11 +73,13 @@ def test_only_the_host_starts_removes_and_sets_the_rules():
 
 
 def test_someone_removed_cannot_knock_their_way_back():
-    world = lobby("Ana")
+    world = lobby("Ana", "Bo")
     host, knock = world.nodes[0], world.nodes[1].peer.stage.knock
     world.intend(host, Remove("Ana"))
+    # A knock straight after the same guest's hello would be ignored anyway.
+    tell(world, host, world.nodes[2].peer._me.hello(), sender=2)
     tell(world, host, knock, sender=1)
-    assert view(world, host).names == ("P0",)
+    assert view(world, host).names == ("P0", "Bo")
 
 
 def test_a_key_that_could_hold_no_share_gets_no_seat():

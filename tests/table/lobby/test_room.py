@@ -5,10 +5,8 @@ from dataclasses import replace
 import pytest
 
 from net.crypto.identity import Identity
-from net.log.wire import encode
 from net.session.contents import Nod
 from net.session.gossip import MAX_WATCHERS
-from net.session.messages import Entries
 from sixes_tui.rules import Rules
 from sixes_tui.table.api.events import Arrived, GameEnded, NewKeeper, Played, Said, Started, Waiting
 from sixes_tui.table.api.failures import Trouble
@@ -18,8 +16,7 @@ from sixes_tui.table.lobby.hosting import LEADER_TIME
 from sixes_tui.table.lobby.messages import StartGame
 from sixes_tui.table.state.setup import Setup
 from sixes_tui.table.state.version2 import Claim
-from tests.support.rooms import QUICK, Room
-from tests.support.scripted import Script
+from tests.support.rooms import QUICK, Room, first_entry, tell
 from tests.support.simulator.liars import Liar
 from tests.support.tables import mid_round, others, view
 
@@ -29,10 +26,6 @@ FOUR = replace(QUICK, players=4)
 
 def people_at(node):
     return node.live.setup.people
-
-
-def tell(room, node, message, sender):
-    room.poke(node, lambda: node.peer.receive(sender.peer.identity.key, encode(message), room.now))
 
 
 def test_a_latecomer_watches_chats_is_announced_and_plays_the_next_game():
@@ -147,11 +140,9 @@ def test_a_guest_signs_only_the_game_that_it_was_shown(lie):
         ("P0", "Eve" if lie == "name" else "P1", "P2")[: len(company)],
         claims=() if lie == "no claim" else tuple(node.peer._me.speaks.claim for node in company),
     )
-    script = Script()
-    script.identities[0] = host.peer.identity
-    first = script.first(setup.found(tuple(node.peer._me.member for node in company)))
-    tell(room, victim, Entries(first.id, (first.signed,)), host)
-    assert (victim.live.game_id == first.id) == (lie is None)
+    offer = first_entry(host, setup, (node.peer._me.member for node in company))
+    tell(room, victim, offer, host)
+    assert (victim.live.game_id == offer.game) == (lie is None)
 
 
 @pytest.mark.parametrize("cheat", [0, 1])

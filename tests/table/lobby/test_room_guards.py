@@ -6,35 +6,25 @@ import pytest
 
 from net.crypto.errors import Refused
 from net.crypto.identity import Identity
-from net.log.wire import encode
 from sixes_tui.table.api.events import Said
 from sixes_tui.table.api.failures import Trouble
-from sixes_tui.table.api.intents import Rematch
+from sixes_tui.table.api.intents import Rematch, Remove, Say, SitOut, Start
 from sixes_tui.table.api.views import Options
 from sixes_tui.table.lobby.messages import Begin, Bye, Line, LobbyV1, RemoveGuest, SetRules, TurnedAway
 from sixes_tui.table.state.setup import Setup
 from sixes_tui.table.state.version1 import OptionsV1, RulesV1
 from sixes_tui.table.state.version2 import Claim, to_named
-from tests.support.rooms import QUICK, Room
+from tests.support.rooms import QUICK, Room, in_lobby, key_of, lobby_of, tell
 from tests.support.scripted import Script
+from tests.support.simulator.world import World
 from tests.support.tables import mid_round
 
 pytestmark = pytest.mark.usefixtures("quick")
 OTHER = replace(QUICK, chips=7)
 
 
-def tell(room, node, message, key):
-    room.poke(node, lambda: node.peer.receive(key, encode(message), room.now))
-
-
 def keys(room):
     return [node.peer.identity.key for node in room.nodes]
-
-
-def in_lobby():
-    room = Room(3, start=False)
-    room.run_for(1)
-    return room, room.nodes[0].peer.stage.lobby
 
 
 def test_a_keeper_obeys_only_the_leader_and_hears_only_its_guests():
@@ -44,6 +34,53 @@ def test_a_keeper_obeys_only_the_leader_and_hears_only_its_guests():
         tell(room, host, message, keys(room)[1])
     tell(room, host, Line("", "hello"), b"s" * 32)
     assert (host.peer.stage.lobby, host.all(Said)) == (lobby, [])
+
+
+def test_someone_removed_cannot_say_hello_again():
+    room, _ = in_lobby()
+    host, guest, _ = room.nodes
+    hello, key = guest.peer._me.hello(), key_of(guest)
+    room.intend(host, Remove("P1"))
+    tell(room, host, hello, key)
+    assert room.lobby(host).names == ("P0", "P2")
+
+
+def test_the_knock_behind_a_refused_hello_lets_nobody_in():
+    room, lobby = in_lobby()
+    host, hello = room.nodes[0], room.nodes[1].peer._me.hello()
+    for message in (hello, hello.knock):
+        tell(room, host, message, b"s" * 32)
+    assert lobby_of(host) == lobby
+
+
+def test_a_late_knock_does_not_make_a_guest_an_older_one():
+    world = World(3, start=False)
+    host, early, late = world.nodes
+    tell(world, host, late.peer._me.hello(), late)
+    tell(world, host, early.peer._me.knock, early)
+    assert host.peer.view(world.now).older == ()
+
+
+def test_the_leader_starts_without_someone_who_sits_out():
+    room, _ = in_lobby()
+    room.intend(room.nodes[1], SitOut())
+    room.run_for(1)
+    room.intend(room.nodes[0], Start())
+    assert room.nodes[0].live.setup.people == ("P0", "P2")
+
+
+def test_a_keeper_that_loses_a_link_to_itself_keeps_its_place():
+    room, lobby = in_lobby()
+    host = room.nodes[0]
+    room.poke(host, lambda: host.peer.link_down(key_of(host)))
+    assert lobby_of(host) == lobby
+
+
+def test_a_keeper_without_a_seat_has_no_voice():
+    room = Room(1, standing=True)
+    room.intend(room.nodes[0], Say("hello"))
+    room.run_for(1)
+    assert room.nodes[1].all(Said) == []
 
 
 def test_a_guest_hears_only_its_keeper():

@@ -4,39 +4,16 @@ from dataclasses import replace
 
 import pytest
 
-from net.log.wire import encode
-from net.session.messages import Entries
 from sixes_tui.table.api.events import Said
 from sixes_tui.table.api.intents import Say, Start
 from sixes_tui.table.lobby.messages import MAX_PEOPLE, LobbyV1, Person
 from sixes_tui.table.lobby.succession import gives_way
 from sixes_tui.table.state.setup import Setup
 from sixes_tui.table.state.version1 import OptionsV1, RulesV1
-from tests.support.rooms import QUICK, Room
-from tests.support.scripted import Script
+from tests.support.rooms import QUICK, Room, first_entry, key_of, lobby_of, tell
 from tests.support.tables import mid_round, others
 
 pytestmark = pytest.mark.usefixtures("quick")
-
-
-def key_of(node):
-    return node.peer.identity.key
-
-
-def lobby_of(node):
-    return node.peer.stage.lobby
-
-
-def tell(room, node, message, sender):
-    key = key_of(sender)
-    room.poke(node, lambda: node.peer.receive(key, encode(message), room.now))
-
-
-def first_entry(founder, setup, members):
-    script = Script()
-    script.identities[0] = founder.peer.identity
-    first = script.first(setup.found(tuple(members)))
-    return Entries(first.id, (first.signed,))
 
 
 def resumed_host(room):
