@@ -165,7 +165,7 @@ class TestTheKeeper:
         room = Room(3)
         room.end_game(1, room.nodes)
         guest, lobby = resumed_guest(room), lobby_of(room.nodes[0])
-        assert not guest.peer._me.playing
+        room.run(lambda: not guest.peer._me.playing)
         unreadable = replace(lobby, rules=(replace(lobby.rules[0], name="a rule of tomorrow"),))
         tell(room, guest, unreadable, room.nodes[2])
         assert guest.failure is None
