@@ -57,6 +57,13 @@ def test_version_1_cannot_be_made_to_drop_a_rule_quietly():
         Setup(FIRST_TO, Options(), ("Ana",), version=1)
 
 
+def test_version_1_has_one_level_for_all_the_bots():
+    stored = Setup(ONE, Options(bots="easy"), ("Ana",), version=1).encode()
+    assert Setup.decode(stored).options.levels == ("easy",)
+    with pytest.raises(Malformed, match="one level"):
+        Setup.decode(stored.replace(encode("easy"), encode("easy,hard")))
+
+
 def test_no_name_or_default_that_was_released_has_changed():
     """A default is left off the wire, so to change one would change what stored games mean."""
     for kind, frozen in zip(

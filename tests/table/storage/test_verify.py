@@ -105,6 +105,11 @@ def test_a_record_of_a_later_format_says_so(check):
     assert "format 3" in check(b"sixes record 3\n").fault.reason
 
 
+def test_the_first_line_must_name_the_version_of_the_game(record, check):
+    relabelled = record.replace(first_line("record", 2), first_line("record", 1))
+    assert "another version" in check(relabelled).fault.reason
+
+
 @pytest.mark.parametrize("name", ["drop-and-return", "carry-on", "house-rules", "sudden-death", "cinquillo"])
 def test_a_replay_shows_every_hand_and_arrives_at_each_result(name):
     replay = load_replay(FORMATS / f"v1-{name}.sixes")
