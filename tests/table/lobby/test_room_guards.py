@@ -46,7 +46,7 @@ def test_someone_removed_cannot_say_hello_again():
 
 
 def test_the_knock_behind_a_refused_hello_lets_nobody_in():
-    room, lobby = in_lobby()
+    room, lobby = in_lobby(2)
     host, hello = room.nodes[0], room.nodes[1].peer._me.hello()
     for message in (hello, hello.knock):
         tell(room, host, message, b"s" * 32)
@@ -74,6 +74,13 @@ def test_a_keeper_that_loses_a_link_to_itself_keeps_its_place():
     host = room.nodes[0]
     room.poke(host, lambda: host.peer.link_down(key_of(host)))
     assert lobby_of(host) == lobby
+
+
+def test_a_keeper_does_not_answer_its_own_hello():
+    room, _ = in_lobby()
+    keeper, me = room.nodes[0].peer.stage, room.nodes[0].peer._me
+    keeper.receive(me.key, me.hello(), room.now)
+    assert keeper.take_outbox() == []
 
 
 def test_a_keeper_without_a_seat_has_no_voice():
