@@ -1,4 +1,4 @@
-"""What `main` changes in its own process: the limit on open files, and how a crash is told."""
+"""What Sixes changes in its own process: the limit on open files, how a crash is told, and the exit."""
 
 import subprocess
 import sys
@@ -59,3 +59,26 @@ sys.exit(cli.main())""",
     if where != "before the flags are read":
         assert "in crash" in log.read_text()
         assert "hunter2" not in log.read_text()
+
+
+def test_a_thread_that_is_inside_rust_code_at_the_exit_does_not_abort_the_command():
+    done = python("""
+import sys, threading, time
+from cryptography.hazmat.primitives import hashes
+from sixes_tui import __main__, cli
+inside = threading.Event()
+class Endless(hashes.SHA256):
+    @property
+    def name(self):
+        inside.set()
+        while True:
+            time.sleep(0)
+def command(*_):
+    threading.Thread(target=hashes.Hash, args=(Endless(),), daemon=True).start()
+    inside.wait()
+    sys.stdout = open(1, "w")
+    print("not flushed")
+    return 3
+cli._run = command
+sys.exit(__main__.run())""")
+    assert (done.returncode, done.stdout, done.stderr) == (3, "not flushed\n", "")

@@ -11,7 +11,7 @@ from tests.support.terminal import Terminal
 # The real command, with one more key on the menu.
 CRASHING = """
 import asyncio, os, sys, threading
-from sixes_tui.cli import main
+from sixes_tui.__main__ import run
 from sixes_tui.ui.app.main import SixesApp
 from sixes_tui.ui.app.kit.page import KeyBar
 from sixes_tui.ui.terminal.decoder import Decoder
@@ -30,9 +30,9 @@ SixesApp.action_repaint, repaint = {
     "worker": lambda app: app.run_worker(fail, thread=True),
     "keyboard": lambda app: setattr(Decoder, "feed", fail),
     "thread": lambda app: threading.Thread(target=fail).start(),
-}[sys.argv[1]], SixesApp.action_repaint
+}[sys.argv.pop(1)], SixesApp.action_repaint
 SixesApp.on_resize = lambda app, event: (event.prevent_default(), repaint(app))
-sys.exit(main(sys.argv[2:]))
+sys.exit(run())
 """
 CTRL_L = "\x0c"
 

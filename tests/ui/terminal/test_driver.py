@@ -79,11 +79,11 @@ def test_nothing_is_written_once_the_terminals_modes_are_back():
     """A Windows console would print it as text. The order is the driver's, the same on every system."""
     marked = """
 import os, sys
-from sixes_tui.cli import main
+from sixes_tui.__main__ import run
 from sixes_tui.ui.terminal.posix import PosixTerminal
 give_back = PosixTerminal.give_back
 PosixTerminal.give_back = lambda terminal: (give_back(terminal), os.write(1, b"<modes are back>"))
-sys.exit(main([]))
+sys.exit(run())
 """
     with Terminal([sys.executable, "-c", marked]) as terminal:
         terminal.wait_for("Host")
